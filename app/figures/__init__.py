@@ -1,0 +1,1 @@
+"""Bokeh figures with empty, named sources, which frames fill in the browser."""

@@ -1,0 +1,1 @@
+"""Styles, page templates, browser modules, messages and lesson text."""
