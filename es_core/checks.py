@@ -1,0 +1,106 @@
+"""Checks of arguments. Each returns a clean copy, or raises ValueError naming the argument."""
+
+import math
+import reprlib
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.float64]
+Counts = NDArray[np.int64]
+
+MAX_NUMBERS = 200_000_000  # in any one array: 1.6 GB
+SIGMA_RANGE = (1e-100, 1e100)  # σ² must neither vanish nor overflow
+
+# NaN and infinity are ordinary results here, and are reported as such.
+quiet = np.errstate(all="ignore")
+
+
+def refusal(name: str, wanted: str, value: object) -> ValueError:
+    return ValueError(f"{name} must be {wanted}, not {reprlib.repr(value)}")
+
+
+def number(name: str, value: Any) -> float:
+    if isinstance(value, np.ndarray) and value.ndim == 0:
+        value = value.item()
+    if isinstance(value, bool) or not isinstance(value, Real) or not abs(value) < 1e308:
+        raise refusal(name, "a finite number", value)
+    return float(value)
+
+
+def positive(name: str, value: Any) -> float:
+    if (clean := number(name, value)) <= 0:
+        raise refusal(name, "greater than 0", value)
+    return clean
+
+
+def whole(name: str, value: Any, least: int = 1, most: int = MAX_NUMBERS) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral):
+        raise refusal(name, "an integer", value)
+    if not least <= int(value) <= most:
+        raise refusal(name, f"from {least:,} to {most:,}", value)
+    return int(value)
+
+
+def numbers(name: str, value: Any, kinds: str = "iuf") -> Array:
+    """Real numbers in an array of any shape, finite or not. May be the caller's own array."""
+    wanted = "an array of real numbers" if "f" in kinds else "integers"
+    try:
+        array = np.asarray(value)
+    except (TypeError, ValueError):
+        raise refusal(name, wanted, value) from None
+    if array.dtype.kind not in kinds and array.size:
+        raise refusal(name, wanted, value)
+    return array.astype(np.float64, copy=False)
+
+
+def finite(name: str, value: Any, ndims: tuple[int, ...], kinds: str = "iuf") -> Array:
+    array = numbers(name, value, kinds)
+    if array.ndim not in ndims or array.size == 0:
+        axes = " or ".join(f"{ndim}-D" for ndim in ndims)
+        raise ValueError(f"{name} must be {axes} and not empty, but has shape {array.shape}")
+    if isinstance(value, list | tuple) and not {bool, np.bool_}.isdisjoint(map(type, value)):
+        raise refusal(name, "numbers", value)
+    if not np.isfinite(array).all():
+        raise refusal(name, "finite", value)
+    return array.copy()
+
+
+def in_plane(name: str, array: Array) -> Array:
+    if array.shape[-1:] != (2,):
+        raise ValueError(f"{name} must have 2 coordinates, but has shape {array.shape}")
+    return array
+
+
+def plane_point(name: str, value: Any) -> Array:
+    return in_plane(name, finite(name, value, (1,)))
+
+
+def sigma(value: Any) -> float:
+    low, high = SIGMA_RANGE
+    if not low <= (clean := positive("sigma", value)) <= high:
+        raise refusal("sigma", f"from {low:g} to {high:g}", value)
+    return clean
+
+
+def sigmas(value: Any) -> Array:
+    """One σ or a sequence of them, as a 1-D array."""
+    array = np.atleast_1d(finite("sigma", value, (0, 1)))
+    sigma(float(array.min()))
+    sigma(float(array.max()))
+    return array
+
+
+def counts(name: str, value: Any, least: int = 1, most: int = MAX_NUMBERS) -> Counts:
+    """One integer or a sequence of them, as a 1-D array."""
+    array = np.atleast_1d(finite(name, value, (0, 1), kinds="iu"))
+    whole(name, int(array.min()), least, most)
+    whole(name, int(array.max()), least, most)
+    return array.astype(np.int64)
+
+
+def fits(names: str, *sizes: int) -> None:
+    if (size := math.prod(sizes)) > MAX_NUMBERS:
+        raise ValueError(f"{names} asks for {size:,} numbers at once; the limit is {MAX_NUMBERS:,}")

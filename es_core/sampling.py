@@ -1,0 +1,48 @@
+"""Standard-normal draws that a seed fixes for good."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from . import checks
+from .checks import Array
+
+# Numbers handled at a time in long jobs: they stay in the CPU's cache, and take under 1 ms to draw.
+CHUNK = 32_768
+
+
+class Stream:
+    """The endless sequence of standard normals that belongs to a seed.
+
+    NumPy freezes `RandomState`'s output, but not `Generator`'s. Rounding to float32 hides
+    last-bit differences between platforms' logarithms, and lets a draw be stored in 4 bytes.
+    """
+
+    def __init__(self, seed: int | None) -> None:
+        if seed is not None:
+            seed = checks.whole("seed", seed, 0, 2**128 - 1)
+        self._state = np.random.RandomState(np.random.PCG64(seed))
+
+    def take(self, n: int, d: int) -> Array:
+        """The next n draws, shape (n, d)."""
+        z = self._state.standard_normal((n, d))
+        z[...] = z.astype(np.float32)
+        return z
+
+    def populations(self, count: int, n: int, d: int) -> Iterator[Array]:
+        """The next `count` populations, a few at a time, in arrays of shape (few, n, d)."""
+        few = max(1, CHUNK // (n * d))
+        for done in range(0, count, few):
+            yield by_coordinate(self.take(min(few, count - done) * n, d)).reshape(-1, n, d)
+
+
+def by_coordinate(z: Array) -> Array:
+    """The same (n, d) array, laid out for speed: NumPy is slow along a short last axis."""
+    return np.asfortranarray(z) if z.shape[1] <= 4 else z
+
+
+def draws(seed: int | None, n: int, d: int = 2) -> Array:
+    """Standard normals of shape (n, d). A larger n extends them; `seed=None` gives fresh ones."""
+    n, d = checks.whole("n", n), checks.whole("d", d)
+    checks.fits("n × d", n, d)
+    return Stream(seed).take(n, d)
