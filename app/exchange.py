@@ -1,0 +1,25 @@
+"""What a page function is given and what it returns, free of any web framework."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+HTML = "text/html; charset=utf-8"
+
+
+@dataclass(frozen=True)
+class Request:
+    query: dict[str, str] = field(default_factory=dict)
+    accept_language: str = ""
+    url: str = "http://localhost/"
+    """The lab's address as the visitor sees it, ending in a slash."""
+    report: Callable[[float], None] = lambda _: None
+    """Long work calls this about every 10 ms with the fraction done, so others get a turn."""
+
+
+@dataclass(frozen=True)
+class Response:
+    body: bytes | str
+    content_type: str = HTML
+    filename: str | None = None
+    """Makes the response a download."""
+    status: int = 200

@@ -1,0 +1,156 @@
+"""Shares one process's computing time fairly.
+
+Work runs in threads, so that the event loop stays free, but only the thread that holds the turn
+computes. The turn changes hands when a step ends or reports progress, and goes to whoever has used
+the least time lately.
+"""
+
+import asyncio
+import math
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+THREADS = 128
+THREADS_PER_SHARE = 4
+
+
+class Cancelled(BaseException):
+    """Unwinds work that nobody waits for. Not an Exception, so the work cannot swallow it."""
+
+
+class Share:
+    """An account of time used, fading over `memory` seconds. Siblings split their parent's time."""
+
+    def __init__(self, parent: "Share | None" = None, memory: float = 2.0) -> None:
+        self.lineage: tuple[Share, ...] = (*parent.lineage, self) if parent else (self,)
+        self.threads = 0
+        self._memory = memory
+        # log(time used) + now / memory: unlike the faded time itself, this is constant while idle.
+        self.load = -math.inf
+
+    def charge(self, seconds: float) -> None:
+        now = time.monotonic() / self._memory
+        self.load = math.log(math.exp(self.load - now) + max(seconds, 1e-9)) + now
+
+
+class Job:
+    """One piece of work, done in one or more steps."""
+
+    def __init__(self, scheduler: "Scheduler", owner: Share) -> None:
+        self.owner = owner
+        self.share = Share(owner)
+        self.fraction = 0.0
+        self._scheduler = scheduler
+
+    async def run(self, work: Callable[[], T]) -> T:
+        """Runs one step. Cancelling the caller drops the step, or stops it at its next report."""
+        step = _Step(self, work)
+        self._scheduler.add(step)
+        try:
+            result: T = await asyncio.wrap_future(step.outcome)
+        except asyncio.CancelledError:
+            self._scheduler.cancel(step)
+            raise
+        return result
+
+    def report(self, fraction: float) -> None:
+        """Called by the work itself; returns when it is this job's turn again."""
+        self.fraction = float(fraction)
+        self._scheduler.offer_turn()
+
+
+@dataclass(eq=False)
+class _Step:
+    job: Job
+    work: Callable[[], Any]
+    outcome: Future[Any] = field(default_factory=Future)
+    turn: threading.Event = field(default_factory=threading.Event)
+    has_thread: bool = False
+    cancelled: bool = False
+
+    def rank(self) -> list[float]:
+        # A cancelled step only has to unwind, which frees its thread and memory.
+        return [] if self.cancelled else [share.load for share in self.job.share.lineage]
+
+
+class Scheduler:
+    def __init__(self) -> None:
+        # Pages and asks alternate, so that a flood of one kind cannot shut out the other.
+        self.pages = Share(memory=0.02)
+        self.asks = Share(memory=0.02)
+        self._pool = ThreadPoolExecutor(THREADS, thread_name_prefix="compute")
+        self._lock = threading.Lock()
+        self._waiting: list[_Step] = []
+        self._threads = 0
+        self._current: _Step | None = None
+        self._turn_began = 0.0
+
+    def add(self, step: _Step) -> None:
+        with self._lock:
+            self._waiting.append(step)
+            if self._current is None:
+                self._pass_turn()
+
+    def cancel(self, step: _Step) -> None:
+        with self._lock:
+            step.cancelled = True
+            if not step.has_thread:
+                self._waiting.remove(step)
+
+    def offer_turn(self) -> None:
+        with self._lock:
+            step = self._current
+            assert step is not None, "only running work reports"
+            if not step.cancelled:
+                step.turn.clear()
+                self._waiting.append(step)
+                self._pass_turn()
+        step.turn.wait()
+        if step.cancelled:
+            raise Cancelled
+
+    def _pass_turn(self) -> None:
+        now = time.perf_counter()
+        if self._current is not None:
+            for share in self._current.job.share.lineage:
+                share.charge(now - self._turn_began)
+        self._turn_began = now
+        step = self._current = min(
+            filter(self._can_run, self._waiting), key=_Step.rank, default=None
+        )
+        if step is None:
+            return
+        self._waiting.remove(step)
+        step.turn.set()
+        if not step.has_thread:
+            step.has_thread = True
+            self._count_thread(step, +1)
+            self._pool.submit(self._execute, step)
+
+    def _can_run(self, step: _Step) -> bool:
+        return step.has_thread or (
+            self._threads < THREADS and step.job.owner.threads < THREADS_PER_SHARE
+        )
+
+    def _count_thread(self, step: _Step, change: int) -> None:
+        self._threads += change
+        step.job.owner.threads += change
+
+    def _execute(self, step: _Step) -> None:
+        try:
+            if step.outcome.set_running_or_notify_cancel():
+                step.outcome.set_result(step.work())
+        except Cancelled:
+            step.outcome.set_result(None)
+        except BaseException as error:
+            step.outcome.set_exception(error)
+        finally:
+            with self._lock:
+                self._count_thread(step, -1)
+                self._pass_turn()

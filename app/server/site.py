@@ -1,0 +1,33 @@
+"""What one server process serves, and how."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from ..exchange import Request, Response
+from . import limits
+from .scheduler import Scheduler, Share
+from .visitor import Answer
+
+
+@dataclass(frozen=True)
+class Options:
+    prefix: str = ""
+    """Empty, or a path with a leading slash and no trailing one."""
+    allowed_origins: tuple[str, ...] = ()
+    """Lower-case `host` or `host:port`, or `*`."""
+    max_visitors: int = limits.VISITORS_PER_PROCESS
+
+
+@dataclass
+class Site:
+    pages: Mapping[str, Callable[[Request], Response]]
+    answer: Answer
+    options: Options
+    scheduler: Scheduler = field(default_factory=Scheduler)
+    visitors: int = 0
+    waiting_requests: Counter[str] = field(default_factory=Counter)
+
+    def __post_init__(self) -> None:
+        # A share for each page, so that heavy downloads cannot hold up the lab.
+        self.page_shares = {path: Share(self.scheduler.pages, memory=0.02) for path in self.pages}

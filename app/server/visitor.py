@@ -1,0 +1,83 @@
+"""One browser tab's asks: the newest on each lane is answered, and older ones are dropped."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, Protocol
+
+from .scheduler import Job, Scheduler, Share
+
+Answer = Callable[[Mapping[str, Any], Callable[[float], None]], Iterator[bytes]]
+
+_FIRST_PROGRESS_SECONDS = 0.06
+_PROGRESS_SECONDS = 0.25
+# A browser cannot see part of a websocket frame arrive, so on a slow link one large frame would
+# look like a dead connection.
+_PIECE_BYTES = 65_536
+
+log = logging.getLogger(__name__)
+
+
+class Outlet(Protocol):
+    @property
+    def backed_up(self) -> bool: ...
+
+    async def drained(self) -> None: ...
+
+    def tell(self, *message: Any) -> None: ...
+
+
+class Visitor:
+    def __init__(self, answer: Answer, scheduler: Scheduler, outlet: Outlet) -> None:
+        self._answer = answer
+        self._scheduler = scheduler
+        self._outlet = outlet
+        self._share = Share(scheduler.asks)
+        self._lanes: dict[int, asyncio.Task[None]] = {}
+
+    def ask(self, lane: int, ask_id: int, ask: Mapping[str, Any]) -> None:
+        if older := self._lanes.get(lane):
+            older.cancel()
+        self._lanes[lane] = asyncio.create_task(self._serve(lane, ask_id, ask))
+
+    def leave(self) -> None:
+        while self._lanes:
+            self._lanes.popitem()[1].cancel()
+
+    async def _serve(self, lane: int, ask_id: int, ask: Mapping[str, Any]) -> None:
+        loop = asyncio.get_running_loop()
+        job = Job(self._scheduler, self._share)
+
+        def replies() -> Iterator[bytes]:
+            yield from self._answer(ask, job.report)
+
+        def tell_progress() -> None:
+            nonlocal timer
+            timer = loop.call_later(_PROGRESS_SECONDS, tell_progress)
+            if not self._outlet.backed_up:
+                self._outlet.tell("progress", lane, ask_id, job.fraction)
+
+        timer = loop.call_later(_FIRST_PROGRESS_SECONDS, tell_progress)
+        remaining = replies()
+        failed = True
+        try:
+            while True:
+                await self._outlet.drained()
+                reply = await job.run(lambda: next(remaining, None))
+                if reply is None:
+                    break
+                self._outlet.tell("reply", lane, ask_id, _pieces(reply))
+                timer.cancel()
+                timer = loop.call_later(_PROGRESS_SECONDS, tell_progress)
+            failed = False
+        except ValueError as error:
+            log.debug("Refused an ask: %s", error)
+        except Exception:
+            log.exception("Could not answer an ask")
+        finally:
+            timer.cancel()
+        self._outlet.tell("done", lane, ask_id, failed)
+
+
+def _pieces(reply: bytes) -> list[bytes]:
+    return [reply[at : at + _PIECE_BYTES] for at in range(0, len(reply), _PIECE_BYTES)]
