@@ -9,7 +9,7 @@ import numpy as np
 from . import checks
 from .checks import Array
 from .landscapes import Landscape
-from .progress import Advance
+from .progress import Advance, unreported
 
 Loss = Callable[[Any], Any]
 Workers = Callable[..., Iterable[Any]] | None
@@ -37,7 +37,7 @@ class Evaluator:
             return checks.plane_point("theta", theta)
         return checks.finite("theta", theta, (1,))
 
-    def __call__(self, points: Array, advance: Advance = lambda amount: None) -> Array:
+    def __call__(self, points: Array, advance: Advance = unreported) -> Array:
         """The losses, shape (...), at points of shape (..., d); `advance` counts them."""
         is_landscape = isinstance(self.loss, Landscape)
         if isinstance(self.loss, Landscape) and self.workers is None:

@@ -47,6 +47,12 @@ class Landscape:
         for name, value in clean.items():
             object.__setattr__(self, name, value)
 
+    @staticmethod
+    def checked(value: object) -> "Landscape":
+        if not isinstance(value, Landscape):
+            raise checks.refusal("landscape", "a Landscape", value)
+        return value
+
     @checks.quiet
     def __call__(self, points: ArrayLike) -> Array:
         """L at points of shape (..., 2), in shape (...)."""

@@ -10,11 +10,15 @@ Progress = bool | Callable[[float], object] | None
 Advance = Callable[[int], object]
 
 
+def unreported(amount: int) -> None:
+    """Stands in where nobody is watching."""
+
+
 @contextmanager
 def reporting(progress: Progress, total: int) -> Iterator[Advance]:
     """Gives a function to call with each amount of work done, out of `total`."""
     if progress is None or progress is False:
-        yield lambda amount: None
+        yield unreported
     elif progress is True:
         from tqdm.auto import tqdm  # slow to import
 

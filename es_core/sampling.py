@@ -19,9 +19,7 @@ class Stream:
     """
 
     def __init__(self, seed: int | None) -> None:
-        if seed is not None:
-            seed = checks.whole("seed", seed, 0, 2**128 - 1)
-        self._state = np.random.RandomState(np.random.PCG64(seed))
+        self._state = np.random.RandomState(np.random.PCG64(checked_seed(seed)))
 
     def take(self, n: int, d: int) -> Array:
         """The next n draws, shape (n, d)."""
@@ -34,6 +32,10 @@ class Stream:
         few = max(1, CHUNK // (n * d))
         for done in range(0, count, few):
             yield by_coordinate(self.take(min(few, count - done) * n, d)).reshape(-1, n, d)
+
+
+def checked_seed(seed: int | None) -> int | None:
+    return None if seed is None else checks.whole("seed", seed, 0, 2**128 - 1)
 
 
 def by_coordinate(z: Array) -> Array:
