@@ -13,10 +13,11 @@ _PAGE = Template(
 <link rel="icon" href="data:,">
 <title>{{ status }} · ES Lab</title>
 <style>
-body { font: 1.05rem/1.7 system-ui, sans-serif; max-width: 34rem; margin: 14vh auto; padding: 0 1.5rem }
+body { font: 1.05rem/1.7 system-ui, sans-serif; max-width: 34rem; margin: 14vh auto }
+main { padding: 0 1.5rem }
 h1 { font-size: 1rem; font-weight: 600; opacity: .7; letter-spacing: .04em }
 p { margin: 2rem 0 }
-a { display: block; width: fit-content; padding: .4rem 0; color: inherit; text-underline-offset: .25em }
+a { display: block; width: fit-content; padding: .4rem 0; color: inherit }
 </style>
 <main>
 <h1>ES Lab · {{ status }}</h1>
@@ -32,4 +33,4 @@ a { display: block; width: fit-content; padding: .4rem 0; color: inherit; text-u
 def error_page(status: int, home: str) -> str:
     texts = texts_of("errors")
     cause = texts.get(f"error_{status}", texts["error_500" if status >= 500 else "error_400"])
-    return _PAGE.render(status=status, cause=cause, back=texts["error_back"], home=home)
+    return str(_PAGE.render(status=status, cause=cause, back=texts["error_back"], home=home))

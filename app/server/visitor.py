@@ -47,6 +47,7 @@ class Visitor:
     async def _serve(self, lane: int, ask_id: int, ask: Mapping[str, Any]) -> None:
         loop = asyncio.get_running_loop()
         job = Job(self._scheduler, self._share)
+        timer: asyncio.TimerHandle
 
         def replies() -> Iterator[bytes]:
             yield from self._answer(ask, job.report)

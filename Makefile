@@ -1,0 +1,56 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: run test lint test-slow test-image bench bench-load lock browser
+
+# Options go in ARGS: make run ARGS="--address 0.0.0.0"
+run: $(VENV)/.app
+	$(BIN)/es-lab $(ARGS)
+
+test: lint browser
+	$(BIN)/python -m pytest $(ARGS)
+
+lint: $(VENV)/.dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+test-slow: browser
+	tools/need nginx openssl
+	PATH="$$PATH:/usr/sbin" $(BIN)/python -m pytest -m slow --ignore tests/deployment/test_image.py $(ARGS)
+
+test-image: browser
+	tools/need buildah debootstrap
+	$(BIN)/python -m pytest -m slow tests/deployment/test_image.py $(ARGS)
+
+bench: browser
+	$(BIN)/python -m tests.benchmarks $(ARGS)
+
+bench-load: browser
+	$(BIN)/python -m tests.benchmarks.load $(ARGS)
+
+# Needs uv. Keeps the locked versions where it can; ARGS=--upgrade moves them.
+UV ?= uv
+COMPILE = $(UV) pip compile pyproject.toml --quiet --universal --python-version 3.11 \
+	--no-annotate --custom-compile-command "make lock" $(ARGS)
+lock:
+	$(COMPILE) --output-file requirements.lock
+	$(COMPILE) --extra dev --constraint requirements.lock --output-file requirements-dev.lock
+
+browser: $(VENV)/.dev
+	tools/need-browser $(BIN)/python
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "ES Lab needs Python 3.11 or later. Name one: make PYTHON=python3.12")'
+	@$(PYTHON) -c 'import ensurepip' 2>/dev/null || tools/apt-install python3-venv
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.app: pyproject.toml requirements.lock | $(BIN)/pip
+	$(BIN)/pip install --requirement requirements.lock --editable .
+	touch $@
+
+$(VENV)/.dev: pyproject.toml requirements-dev.lock | $(BIN)/pip
+	$(BIN)/pip install --requirement requirements-dev.lock --editable '.[dev]'
+	touch $@ $(VENV)/.app
