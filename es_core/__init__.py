@@ -1,6 +1,7 @@
 """Evolution strategies: gradients from values of a loss alone. Start with estimators.py."""
 
 from .descent import Descent, Generation, descend, gradient_descent
+from .differences import finite_differences
 from .dimension import AlignmentByDimension, alignment_by_dimension
 from .estimators import METHODS, Estimate, Method, estimate
 from .fields import smoothed_field
@@ -41,6 +42,7 @@ __all__ = [
     "draws",
     "error_by_n",
     "estimate",
+    "finite_differences",
     "formula",
     "gradient_descent",
     "landscape",

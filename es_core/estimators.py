@@ -25,6 +25,7 @@ class Method:
     """`weights(L, L0)` gives the wᵢ from L[k][..., i] = L(θ + signs[k]·εᵢ) and L0 = L(θ)."""
 
     weights: Callable[[Array, float], Array]
+    tex: str  # the right-hand side of ĝ = …
     signs: tuple[int, ...] = (1,)
     measures_theta: bool = False  # whether L0 is evaluated
     unbiased: bool = True  # whether E[ĝ] = ∇J
@@ -40,11 +41,25 @@ class Method:
 
 
 METHODS: dict[str, Method] = {
-    "plain": Method(lambda L, L0: L[0]),
-    "antithetic": Method(lambda L, L0: (L[0] - L[1]) / 2, signs=(1, -1)),
-    "baseline": Method(lambda L, L0: L[0] - L0, measures_theta=True),
+    "plain": Method(
+        lambda L, L0: L[0], r"\frac{1}{N\sigma^2} \sum_i L(\theta+\varepsilon_i)\,\varepsilon_i"
+    ),
+    "antithetic": Method(
+        lambda L, L0: (L[0] - L[1]) / 2,
+        r"\frac{1}{2N\sigma^2} \sum_i"
+        r" [L(\theta+\varepsilon_i) - L(\theta-\varepsilon_i)]\,\varepsilon_i",
+        signs=(1, -1),
+    ),
+    "baseline": Method(
+        lambda L, L0: L[0] - L0,
+        r"\frac{1}{N\sigma^2} \sum_i [L(\theta+\varepsilon_i) - L(\theta)]\,\varepsilon_i",
+        measures_theta=True,
+    ),
     "rank": Method(
-        lambda L, L0: ranks(L[0]) / (L.shape[-1] - 1) - 0.5, unbiased=False, pointwise=False
+        lambda L, L0: ranks(L[0]) / (L.shape[-1] - 1) - 0.5,
+        r"\frac{1}{N\sigma^2} \sum_i u_i\,\varepsilon_i",
+        unbiased=False,
+        pointwise=False,
     ),
 }
 

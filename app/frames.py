@@ -1,0 +1,96 @@
+"""Frames sent ahead: the one mechanism behind every view.
+
+A *frame* is the plain data that a view shows for one state of the settings. It is made of *parts*,
+each a function of a few settings. A *deck* is a part computed for every stop of one control at
+once, so the browser follows that control by looking rows up (assets/js/decks.js).
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from .settings import FIELDS, STOPS, Settings
+
+Report = Callable[[float], None]
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Marks a value of a part that has one entry for each row of the deck."""
+
+    entries: Any
+
+
+@dataclass(frozen=True)
+class Job:
+    """One deck to compute: `settings`, with the setting `axis` running through `values`."""
+
+    settings: Settings
+    axis: str | None
+    values: list[Any]
+    report: Report
+
+    def over(self, name: str) -> list[Any]:
+        """The values that a setting takes in this deck: many on the axis, otherwise one."""
+        return self.values if name == self.axis else [getattr(self.settings, name)]
+
+    def each(self) -> Iterator[Settings]:
+        """The settings of each row in turn, for a part with no quicker way."""
+        if self.axis is None:
+            yield self.settings
+            return
+        settings = Settings(**self.settings.values())
+        for value in self.values:
+            setattr(settings, self.axis, value)
+            yield settings
+
+    def rows(self, entries: Any) -> Any:
+        """Marks `entries` as rows, unless there is only one to serve them all."""
+        return Rows(entries) if len(entries) > 1 else entries[0]
+
+    def rows_of(self, records: list[dict[str, Any]]) -> dict[str, Any]:
+        """The same for one record per row."""
+        return {name: self.rows([record[name] for record in records]) for name in records[0]}
+
+
+@dataclass(frozen=True)
+class Part:
+    name: str
+    compute: Callable[[Job], dict[str, Any]]
+    reads: tuple[str, ...]
+    ahead: tuple[str, ...] = ()  # the controls to send decks for before they are touched
+    spans: str | None = None  # a control that every deck of this part runs through
+    when: Mapping[str, list[Any]] = field(default_factory=dict)
+    unless: Mapping[str, list[Any]] = field(default_factory=dict)
+    slow: bool = False  # quicker parts do not wait for it
+
+    def plan(self) -> dict[str, Any]:
+        """What the browser must know to ask for this part."""
+        names = ("name", "reads", "ahead", "spans", "when", "unless")
+        return {name: getattr(self, name) for name in names}
+
+    def deck(self, key: Mapping[str, Any], axis: str | None, report: Report) -> dict[str, Any]:
+        """Computes the deck along `axis` for `key`, the settings that this part reads."""
+        settings = Settings.checked(key)
+        job = Job(settings, axis, _stops(axis, settings), report)
+        content = self.compute(job)
+        return {
+            "part": self.name,
+            "key": {name: value for name, value in key.items() if name != axis},
+            "axis": axis,
+            "values": job.values,
+            "shared": {name: v for name, v in content.items() if not isinstance(v, Rows)},
+            "rows": {name: v.entries for name, v in content.items() if isinstance(v, Rows)},
+        }
+
+
+def _stops(axis: str | None, settings: Settings) -> list[Any]:
+    if axis is None:
+        return []
+    if axis == "generation":
+        return list(range(settings.steps + 1))
+    if axis == "seed":
+        # Resample steps to the next seed. Large populations are heavy, so fewer go ahead.
+        ahead = range(1, 3 if settings.n > 1000 else 9)
+        return [(settings.seed + step) % (FIELDS["seed"].bounds[1] + 1) for step in ahead]
+    return STOPS[axis]

@@ -1,0 +1,69 @@
+"""Every colour, once, for the style sheet and the figures alike."""
+
+import numpy as np
+from bokeh.palettes import interp_palette
+from numpy.typing import ArrayLike, NDArray
+
+THEMES = {
+    "light": {
+        "paper": "#fbfaf7",
+        "card": "#ffffff",
+        "ink": "#1d2330",
+        "muted": "#5a6272",
+        "rule": "#dcdcd8",
+        "accent": "#1a5be0",
+        "warning": "#8a4b00",
+        "g_hat": "#1a5be0",
+        "grad_l": "#2f3542",
+        "grad_j": "#b3209a",
+        "theta": "#1d2330",
+        "differences": "#00727d",
+        "valley": "#ffffff",
+        "peak": "#d3dae4",
+        "contour": "#b4bdcb",
+        "dot_edge": "#1d2330",
+        "low": "#86e27f",
+        "middle": "#dfa32e",
+        "high": "#a50f2d",
+    },
+    "dark": {
+        "paper": "#12151c",
+        "card": "#1a1e28",
+        "ink": "#e9ecf2",
+        "muted": "#a3abbb",
+        "rule": "#333a49",
+        "accent": "#7db1ff",
+        "warning": "#ffc670",
+        "g_hat": "#6aa8ff",
+        "grad_l": "#dde2ec",
+        "grad_j": "#ff8ce6",
+        "theta": "#ffffff",
+        "differences": "#55d0dc",
+        "valley": "#10131a",
+        "peak": "#303a4e",
+        "contour": "#46516a",
+        "dot_edge": "#05070b",
+        "low": "#b2f7a2",
+        "middle": "#e6a835",
+        "high": "#dc2f45",
+    },
+}
+
+# Arrows differ in line style too, for readers who cannot tell the colours apart.
+DASHES = {"g_hat": [], "grad_l": [7, 4], "grad_j": [12, 3, 3, 3], "differences": [2, 4]}
+
+SHADES = 32
+UNDEFINED = SHADES  # the shade of a sample whose loss has no value
+
+
+def ramp(theme: str) -> list[str]:
+    """The colour of each shade, from low loss to high, then that of `UNDEFINED`."""
+    colours = THEMES[theme]
+    stops = (colours["low"], colours["middle"], colours["high"])
+    return [*interp_palette(stops, SHADES), colours["muted"]]
+
+
+def shades(losses: ArrayLike, low: ArrayLike, high: ArrayLike) -> NDArray[np.uint8]:
+    with np.errstate(all="ignore"):
+        scaled = np.subtract(losses, low) * (SHADES / np.subtract(high, low))
+    return np.where(np.isfinite(scaled), scaled.clip(0, SHADES - 1), UNDEFINED).astype(np.uint8)

@@ -1,0 +1,65 @@
+"""Renders a page's template, with the configuration that its scripts read."""
+
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader
+
+import es_core as es
+
+from . import palette
+from .drawings import figure_path
+from .messages import LAB_AREAS, catalog
+from .settings import FIELDS, LANGUAGES, STOPS, preset
+from .statics import static_url
+from .views import FIGURES, VIEWS
+
+_ASSETS = files("es_lab.assets")
+
+templates = Environment(
+    loader=FileSystemLoader(str(_ASSETS / "pages")),
+    autoescape=True,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+templates.globals.update(
+    static_url=static_url,
+    figure_path=figure_path,
+    themes=palette.THEMES,
+    fields=FIELDS,
+    stops=STOPS,
+    views=VIEWS,
+    **{name: value for view in VIEWS.values() for name, value in view.markup.items()},
+    map_views=[name for name, view in VIEWS.items() if "map" in view.figures],
+    # Named up front, they load side by side instead of import by import.
+    lab_modules=sorted(file.name for file in (_ASSETS / "js").iterdir() if file.is_file()),
+)
+templates.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
+
+
+def render(template: str, lang: str, areas: tuple[str, ...] = LAB_AREAS, **context: Any) -> str:
+    return templates.get_template(template).render(lang=lang, words=catalog(lang, areas), **context)
+
+
+@cache
+def script_config(areas: tuple[str, ...] = LAB_AREAS) -> dict[str, Any]:
+    """What every page with live figures tells its scripts."""
+    return {
+        "views": {
+            name: {"parts": [part.plan() for part in view.parts], "figures": list(view.figures)}
+            for name, view in VIEWS.items()
+        },
+        "defaults": {name: field.default for name, field in FIELDS.items()},
+        "bounds": {name: FIELDS[name].bounds for name in ("seed", "x")},
+        "presets": {name: preset(name) for name in es.LANDSCAPES},
+        "stops": STOPS,
+        "messages": {lang: catalog(lang, areas) for lang in LANGUAGES},
+        "themes": {
+            theme: {"colours": colours, "ramp": palette.ramp(theme), "dashes": palette.DASHES}
+            for theme, colours in palette.THEMES.items()
+        },
+        "figures": {name: {t: figure_path(name, t) for t in palette.THEMES} for name in FIGURES},
+        "panelUrl": static_url("panel.min.js"),
+    }

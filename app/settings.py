@@ -1,0 +1,119 @@
+"""Every setting's default and bounds. Controls, links and the server's checks derive from here."""
+
+import math
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any
+
+import param
+
+import es_core as es
+
+LANGUAGES = ("en", "ja")
+REACH = 1000
+MAX_STEPS = 500
+
+
+def _choice(*options: str) -> Any:
+    return param.Selector(default=options[0], objects=list(options))
+
+
+class Settings(param.Parameterized):
+    """What one figure shows. Defaults that depend on the landscape come from `preset`."""
+
+    n = param.Integer(20, bounds=(2, 10_000))
+    sigma = param.Number(0.7, bounds=(0.05, 2))
+    seed = param.Integer(0, bounds=(0, 2**32 - 1))
+    lang = _choice(*LANGUAGES)
+    view = _choice("explore", "trials", "descent")
+    landscape = _choice(*es.LANDSCAPES)
+    formula = param.String("", doc="Replaces the landscape's loss unless empty.")
+    method = _choice(*es.METHODS)
+    offset = param.Number(0, bounds=(-REACH, REACH))
+
+    x = param.Number(0, bounds=(-REACH, REACH))
+    y = param.Number(0, bounds=(-REACH, REACH))
+    cx = param.Number(0, bounds=(-REACH, REACH), doc="The centre of the square in view.")
+    cy = param.Number(0, bounds=(-REACH, REACH))
+    radius = param.Number(1, bounds=(0.1, REACH), doc="Half the width of the square in view.")
+
+    contours = _choice("loss", "smoothed")
+    differences = param.Boolean(False)
+    terms = param.Boolean(False)
+    picked = param.Integer(0, bounds=(0, 20_000), doc="The sample pointed at, from 1; 0 for none.")
+
+    eta = param.Number(0.1, bounds=(1e-6, 10))
+    steps = param.Integer(100, bounds=(1, MAX_STEPS))
+    generation = param.Integer(0, bounds=(0, MAX_STEPS))
+    cost = _choice("generations", "evaluations")
+
+    embed = param.Boolean(False)
+
+    @classmethod
+    def checked(cls, values: Mapping[str, Any]) -> "Settings":
+        """Settings from untrusted plain values; ValueError for any that is not allowed."""
+        for name, value in values.items():
+            # param alone lets True pass for 1.
+            if name not in FIELDS or isinstance(value, bool) != is_switch(name):
+                raise ValueError(f"not a setting: {name}")
+        try:
+            return cls(**values)
+        except TypeError as error:
+            raise ValueError(str(error)) from error
+
+    def values(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in FIELDS}
+
+    @property
+    def loss(self) -> es.Landscape:
+        return _loss(self.landscape, self.formula, self.offset)
+
+    @property
+    def theta(self) -> tuple[float, float]:
+        return (self.x, self.y)
+
+
+FIELDS: dict[str, Any] = {n: p for n, p in Settings.param.objects().items() if n != "name"}
+
+# Groups of settings that are read together.
+SHAPE = ("landscape", "formula")
+WINDOW = ("cx", "cy", "radius")
+POINT = (*SHAPE, "offset", "x", "y")
+ESTIMATE = (*POINT, "method", "sigma", "n", "seed")
+
+
+def is_switch(name: str) -> bool:
+    return isinstance(FIELDS[name], param.Boolean)
+
+
+def preset(name: str) -> dict[str, Any]:
+    """The settings that come with a landscape."""
+    land = es.landscape(name)
+    (x, y), (cx, cy) = land.start, land.center
+    return dict(x=x, y=y, cx=cx, cy=cy, radius=land.radius, eta=land.eta, steps=land.steps)
+
+
+@lru_cache(maxsize=512)
+def _loss(landscape: str, formula: str, offset: float) -> es.Landscape:
+    land = es.formula(formula) if formula else es.landscape(landscape)
+    return land.shifted(offset) if offset else land
+
+
+def _decades(steps: tuple[float, ...], name: str, lowest: float) -> list[float]:
+    """Round values at about even ratios, from `lowest` to the setting's upper bound."""
+    highest = FIELDS[name].bounds[1]
+    powers = range(math.floor(math.log10(lowest)), math.ceil(math.log10(highest)) + 1)
+    values = (float(f"{step}e{power}") for power in powers for step in steps)
+    return [value for value in values if lowest <= value <= highest]
+
+
+_FINE = (1, 1.2, 1.4, 1.6, 1.8, 2, 2.5, 3, 3.5, 4, 5, 6, 7, 8, 9)
+_OFFSETS = _decades((1, 2, 5), "offset", 0.5)
+
+# Where each slider stops. A typed value may lie between the stops.
+STOPS: dict[str, list[float]] = {
+    "n": [int(n) for n in _decades(_FINE, "n", 2) if n.is_integer()],
+    "sigma": [step / 20 for step in range(1, 41)],
+    "offset": [*(-offset for offset in reversed(_OFFSETS)), 0, *_OFFSETS],
+    "eta": _decades((1, 1.5, 2, 3, 5, 7), "eta", 1e-5),
+}

@@ -1,0 +1,168 @@
+"""Descent: θ ← θ − ηĝ generation by generation, in a race with gradient descent."""
+
+from dataclasses import asdict
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+import es_core as es
+
+from .. import palette
+from ..contours import Floats
+from ..figures.chart import Axis, Series, chart
+from ..figures.plane import round_down
+from ..frames import Job, Part, Rows
+from ..settings import ESTIMATE, FIELDS, Settings
+from .terrain import MAP, TERRAIN
+from .view import View
+
+_SHOWN_DRAWS = 50_000  # over a whole run, which is sent at once
+_DIMENSIONS = np.array([2, 3, 5, 10, 20, 30, 50, 100, 200, 300, 500, 1000])
+
+SCENES = {
+    name: {
+        **asdict(scene),
+        "view": "descent",
+        "offset": 0,
+        "cost": "evaluations" if name == "bowl" else "generations",
+    }
+    for name, scene in es.SCENES.items()
+}
+
+
+def _run(job: Job) -> dict[str, Any]:
+    s = job.settings
+    signs = es.METHODS[s.method].signs
+    shown = min(s.n, _SHOWN_DRAWS // s.steps)
+    draws, losses = [], []
+
+    def keep(generation: es.Generation) -> None:
+        draws.append((generation.estimate.eps[:shown].ravel() / s.sigma).astype(np.float32))
+        losses.append(generation.estimate.losses[: shown * len(signs)].copy())
+
+    walk = es.descend(
+        s.loss,
+        s.theta,
+        sigma=s.sigma,
+        n=s.n,
+        eta=s.eta,
+        steps=s.steps,
+        seed=s.seed,
+        method=s.method,
+        callback=keep,
+        progress=job.report,
+    )
+    exact = es.gradient_descent(s.loss, s.theta, eta=s.eta, steps=s.steps, progress=job.report)
+    low, high = es.loss_range(s.loss, walk.path, sigma=s.sigma, progress=job.report)
+    measured = len(losses)  # a run that reaches its end has no population there
+
+    # A run that stops early stays where it stopped for the remaining generations.
+    at = np.minimum(job.values, len(walk.path) - 1)
+    at_exact = np.minimum(job.values, len(exact.path) - 1)
+    sampled = np.minimum(at, measured - 1)
+    moves = np.diff(walk.path, axis=0, append=walk.path[-1:])
+    is_by_generation = s.cost == "generations"
+    costs = [np.arange(len(r.path)) if is_by_generation else r.evaluations for r in (walk, exact)]
+    return {
+        "x": Rows(walk.path[at, 0]),
+        "y": Rows(walk.path[at, 1]),
+        "position": Rows(walk.path[at]),
+        "step": Rows(moves[at]),
+        "step_length": Rows(np.hypot(*moves[at].T)),
+        "draws": Rows(np.array(draws)[sampled]),
+        "count": Rows(np.where(at < measured, shown, 0).tolist()),
+        "signs": signs,
+        "shades": Rows(
+            palette.shades(losses, low[:measured, None], high[:measured, None])[sampled]
+        ),
+        "low": Rows(low[at]),
+        "high": Rows(high[at]),
+        "paths": [_path(exact, "grad_l", say="gd_label"), _path(walk, "g_hat")],
+        "spots": [{"role": "muted", "at": s.theta, "marker": "circle", "unlabelled": True}],
+        "loss_es": Rows(walk.losses[at]),
+        "loss_gd": Rows(exact.losses[at_exact]),
+        "spent": Rows(walk.evaluations[at].tolist()),
+        "race": {
+            "x_range": [0, s.steps if is_by_generation else max(1, *(int(c[-1]) for c in costs))],
+            "y_range": _loss_axis(walk, exact),
+            "label_of_x": f"cost_{s.cost}",
+            "es_curve": {"x": costs[0].astype(float), "y": walk.losses},
+            "gd_curve": {"x": costs[1].astype(float), "y": exact.losses},
+        },
+        "es_now": _points(costs[0][at], walk.losses[at]),
+        "gd_now": _points(costs[1][at_exact], exact.losses[at_exact]),
+        **_notes(s, walk, exact),
+        "shown_note": "shown_samples" if shown < s.n else "",
+        "shown": shown,
+    }
+
+
+def _path(run: es.Descent, role: str, **label: str) -> dict[str, Any]:
+    return {"role": role, "xs": run.path[:, 0], "ys": run.path[:, 1], "grows": True, **label}
+
+
+def _points(xs: Any, ys: Floats) -> Rows:
+    return Rows([{"x": [x], "y": [y]} for x, y in zip(xs.tolist(), ys.tolist(), strict=True)])
+
+
+def _loss_axis(*runs: es.Descent) -> list[float]:
+    """Fits the runs that held together; one that blows up leaves through the edge."""
+    losses = np.concatenate([run.losses[:3] if run.diverged else run.losses for run in runs])
+    losses = losses[np.abs(losses) < 1e300]
+    if not losses.size:
+        return [0, 1]
+    margin = 0.08 * np.ptp(losses) or 0.5
+    return [losses.min() - margin, losses.max() + margin]
+
+
+def _notes(s: Settings, walk: es.Descent, exact: es.Descent) -> dict[str, Any]:
+    notes: dict[str, Any] = {"smaller_eta": max(round_down(s.eta / 5), FIELDS["eta"].bounds[0])}
+    for name, run in (("es", walk), ("gd", exact)):
+        ending = "diverged" if run.diverged else "undefined" if run.undefined else None
+        notes |= {f"{name}_note": ending and f"{name}_{ending}", f"last_{name}": len(run.path) - 1}
+    return {**notes, "last_generation": max(notes["last_es"], notes["last_gd"])}
+
+
+def _dimension(job: Job) -> dict[str, Any]:
+    # One fixed seed: the chart is about N and d, and a class can share it.
+    found = es.alignment_by_dimension(n=job.settings.n, d=_DIMENSIONS, seed=0, progress=job.report)
+    ds = found.d.astype(float)
+    return {
+        "dimension": {
+            "x_range": [1.7, 1200],
+            "y_range": [0, 1.05],
+            "measured": {"x": ds, "y": found.measured},
+            "predicted": {"x": ds, "y": found.predicted},
+        }
+    }
+
+
+DESCENT = View(
+    parts=(
+        *TERRAIN,
+        Part("run", _run, (*ESTIMATE, "eta", "steps", "cost"), spans="generation", slow=True),
+        Part("dimension", _dimension, ("n",), slow=True),
+    ),
+    figures={
+        **MAP,
+        "race": partial(
+            chart,
+            x=Axis("cost_generations"),
+            y=Axis("axis_loss"),
+            series=(
+                Series("gd_curve", "grad_l", "dashed"),
+                Series("es_curve", "g_hat"),
+                Series("gd_now", "grad_l", "ring"),
+                Series("es_now", "g_hat", "ring"),
+            ),
+        ),
+        "dimension": partial(
+            chart,
+            x=Axis("axis_dimension", log=True),
+            y=Axis("axis_alignment"),
+            series=(Series("predicted", "grad_l"), Series("measured", "g_hat", "dots")),
+        ),
+    },
+    markup={"scenes": SCENES},
+)

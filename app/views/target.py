@@ -1,0 +1,101 @@
+"""What ĝ aims at from one θ at one σ. No seed enters, so a whole class shares these."""
+
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+import es_core as es
+
+from ..contours import Floats
+from ..figures.plane import round_down
+from ..settings import STOPS
+
+Point = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Target:
+    grad_l: Floats
+    grad_j: Floats
+    low: float  # the ends of the colour scale
+    high: float
+    slope: float  # a size of gradient that is typical here
+
+    @property
+    def differs(self) -> bool:
+        """Whether ∇J has a value, and one that can be told from ∇L."""
+        gap = np.hypot(*(self.grad_j - self.grad_l))
+        return is_defined(self.grad_j) and not gap <= 2e-3 * self.slope
+
+    @property
+    def aim(self) -> str:
+        """The symbol to compare ĝ with."""
+        return "grad_j" if self.differs else "grad_l"
+
+    @property
+    def unit(self) -> float:
+        """A round gradient for the arrows' scale. N and the seed never change it."""
+        return round_down(1.2 * self.slope)
+
+    @property
+    def roles(self) -> list[str]:
+        """The gradients to draw: ∇J only where it is not ∇L."""
+        return ["grad_l", "grad_j"] if self.differs else ["grad_l"]
+
+    def arrow_entries(self) -> dict[str, Any]:
+        """The frame entries for the true gradients' arrows, readouts and notes."""
+        return {
+            "arrows": self.roles,
+            "grad_l": self.grad_l.tolist(),
+            "grad_j": self.grad_j.tolist(),
+            "grad_l_length": math.hypot(*self.grad_l),
+            "grad_j_length": math.hypot(*self.grad_j),
+            "grad_l_note": self._grad_l_note(),
+            "grad_j_note": self._grad_j_note(),
+        }
+
+    def _grad_l_note(self) -> str:
+        if not is_defined(self.grad_l):
+            return "grad_l_undefined"
+        return "" if self.grad_l.any() else "grad_l_zero"
+
+    def _grad_j_note(self) -> str:
+        if not is_defined(self.grad_j):
+            return "grad_j_unreliable"
+        return "grad_j_differs" if self.differs else ""
+
+
+def is_defined(vector: Floats) -> bool:
+    return bool(np.isfinite(vector).all())
+
+
+@lru_cache(maxsize=8192)
+def target(loss: es.Landscape, theta: Point, sigma: float) -> Target:
+    grad_l = loss.gradient(theta)
+    grad_j = es.smoothed(loss, theta, sigma=sigma).gradient
+    low, high = map(float, es.loss_range(loss, theta, sigma=sigma))
+    # At a minimum only noise is left, and the spread of the losses says how much.
+    noise = 0.07 * (high - low) / sigma
+    slope = np.nan_to_num([np.hypot(*(grad_j if is_defined(grad_j) else grad_l)), noise]).max()
+    # Make room for a ∇L that is not far longer; one that is gets cut.
+    if slope < np.hypot(*grad_l) < 3 * slope:
+        slope = np.hypot(*grad_l)
+    return Target(grad_l, grad_j, low, high, float(slope) if 1e-200 < slope < 1e200 else 1.0)
+
+
+def typical_angle(loss: es.Landscape, theta: Point, sigma: float, method: str, n: int) -> float:
+    ns = tuple(STOPS["n"]) if n in STOPS["n"] else (n,)
+    return float(_typical_angles(loss, theta, sigma, method, ns)[ns.index(n)])
+
+
+@lru_cache(maxsize=8192)
+def _typical_angles(
+    loss: es.Landscape, theta: Point, sigma: float, method: str, ns: tuple[int, ...]
+) -> Floats:
+    grad_j = target(loss, theta, sigma).grad_j
+    if not is_defined(grad_j):
+        return np.full(len(ns), np.nan)
+    return es.typical_angle(loss, theta, sigma=sigma, n=ns, method=method, target=grad_j)

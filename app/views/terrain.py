@@ -1,0 +1,77 @@
+"""The map's backdrop: contours of L or of J, and where they have no value."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+import es_core as es
+
+from .. import contours
+from ..contours import Floats
+from ..figures.plane import plane, window
+from ..frames import Job, Part
+from ..settings import SHAPE, WINDOW, Settings
+from ..typeset import mathml
+
+MAP = {"map": partial(plane, dots="samples")}
+
+
+def loss_in_view(settings: Settings, places: Floats) -> Floats:
+    """L at places that run 0 to 1 across the view."""
+    return settings.loss((settings.cx, settings.cy) + settings.radius * (2 * places - 1))
+
+
+def loss_field(settings: Settings, size: int) -> Floats:
+    axis = contours.grid(size)
+    return loss_in_view(settings, np.stack(np.meshgrid(axis, axis), axis=-1))
+
+
+def _ground(job: Job) -> dict[str, Any]:
+    s = job.settings
+    return {
+        **window(s.cx, s.cy, s.radius),
+        "loss_math": mathml(f"L={s.loss.tex}", block=True),
+        "about": "about_formula" if s.formula else f"about_{s.landscape}",
+    }
+
+
+def _loss_contours(job: Job) -> dict[str, Any]:
+    heights = loss_field(job.settings, 129)
+    return _outlines(heights, exact=partial(loss_in_view, job.settings))
+
+
+def _smoothed_contours(job: Job) -> dict[str, Any]:
+    s, sigmas = job.settings, job.over("sigma")
+    fields = []
+    for done, sigma in enumerate(sigmas):
+        job.report(done / len(sigmas))
+        # More blur needs fewer points, and there are 40 of these to send.
+        reach = s.radius * (2 * contours.grid(129 if sigma < s.radius / 8 else 65) - 1)
+        heights = es.smoothed_field(s.loss, s.cx + reach, s.cy + reach, sigma=sigma)
+        note = "smoothed_about" if np.isfinite(heights).all() else "smoothed_gaps"
+        fields.append({**_outlines(heights), "smoothed_note": note})
+    return job.rows_of(fields)
+
+
+def _outlines(heights: Floats, **options: Any) -> dict[str, Any]:
+    regions = contours.regions_above(heights, contours.levels(heights), **options)
+    # A low threshold widens the gaps a little, so they cover the cells that contours skip.
+    gaps = contours.regions_above(1.0 - np.isfinite(heights), np.array([0.01]))
+    return {
+        "outlines": [contours.compact(region) for region in regions],
+        "undefined_outlines": [contours.compact(gap) for gap in gaps if len(gap)],
+    }
+
+
+GROUND = Part("ground", _ground, (*SHAPE, *WINDOW))
+CONTOURS = Part("contours", _loss_contours, (*SHAPE, *WINDOW), when={"contours": ["loss"]})
+SMOOTHED = Part(
+    "smoothed",
+    _smoothed_contours,
+    (*SHAPE, *WINDOW, "sigma"),
+    ahead=("sigma",),
+    when={"contours": ["smoothed"]},
+    slow=True,
+)
+TERRAIN = (GROUND, CONTOURS, SMOOTHED)

@@ -1,0 +1,204 @@
+"""Trials: the same estimate a thousand times, to show its mean and its spread."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+import es_core as es
+
+from ..contours import Floats
+from ..figures.chart import Axis, Series, Style, chart, log_range
+from ..figures.plane import plane, window
+from ..frames import Job, Part
+from ..settings import ESTIMATE, POINT, STOPS
+from .target import Target, is_defined, target
+from .terrain import GROUND
+from .view import View
+
+REPEATS = 1000
+_ERROR_NS = np.array([2, 3, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000])
+_SIGMAS = np.array(STOPS["sigma"])
+
+_STYLES: list[tuple[str, Style]] = [
+    ("g_hat", "solid"),
+    ("differences", "dashed"),
+    ("ink", "dotted"),
+]
+METHOD_LINES = {
+    name: _STYLES[index % len(_STYLES)]
+    for index, name in enumerate(name for name, rule in es.METHODS.items() if rule.unbiased)
+}
+
+
+def _cloud(job: Job) -> dict[str, Any]:
+    s = job.settings
+    t = target(s.loss, s.theta, s.sigma)
+    run = es.trials(
+        s.loss,
+        s.theta,
+        sigma=s.sigma,
+        n=s.n,
+        repeats=REPEATS,
+        seed=s.seed,
+        method=s.method,
+        progress=job.report,
+    )
+    is_unbiased = es.METHODS[s.method].unbiased
+    region = run.region if is_unbiased else None
+    # A direction has no length of its own, so its cloud is drawn at the typical slope.
+    stretch = 1 if is_unbiased else np.nan_to_num(es.length_ratio((t.slope, 0), run.mean), nan=1)
+    mean = {"role": "g_hat", "at": (stretch * run.mean).tolist(), "marker": "diamond"}
+    on_both = {"x": 0, "y": 0, "hide_parent": True, "ticks": None, "paths": _outline(region)}
+    return {
+        "cloud": {
+            **on_both,
+            **window(0, 0, 3.5 * t.unit),
+            "draws": (stretch * run.gradients).ravel(),
+            "spread": 1,
+            "count": REPEATS,
+            "dot_role": "g_hat",
+            "spots": [{**mean, "say": "mean_label"}],
+            **t.arrow_entries(),
+        },
+        "inset": {**on_both, **_close_up(region, t, mean)} if region else {"window": None},
+        "has_region": region is not None,
+        "trials": t.arrow_entries(),
+        "mean": run.mean,
+        "mean_angle": es.angle(run.mean, t.grad_j),
+        "undefined_trials": int(np.isnan(run.gradients).any(axis=1).sum()),
+        "verdict": _verdict(run.mean, region, t, is_unbiased),
+    }
+
+
+def _outline(region: es.Region | None) -> list[dict[str, Any]]:
+    if region is None:
+        return []
+    xs, ys = region.outline().T
+    return [{"role": "g_hat", "xs": xs, "ys": ys}]
+
+
+def _close_up(region: es.Region, t: Target, mean: dict[str, Any]) -> dict[str, Any]:
+    gradients = [{"role": r, "at": getattr(t, r).tolist(), "marker": "circle"} for r in t.roles]
+    if not t.differs:
+        gradients = [{**gradients[0], "say": "same_label"}] if is_defined(t.grad_j) else []
+    return {
+        "window": [*region.center, 1.9 * region.radii.max()],
+        "spots": [{**mean, "unlabelled": True}, *gradients],
+    }
+
+
+def _verdict(mean: Floats, region: es.Region | None, t: Target, is_unbiased: bool) -> str:
+    if not is_defined(mean):
+        return "verdict_undefined"
+    if not is_unbiased:
+        return "verdict_direction"
+    if region is None:
+        return "verdict_too_few"
+    if not is_defined(t.grad_j):
+        return "verdict_no_target"
+    if not region.contains(t.grad_j):
+        return "verdict_misses"
+    return "verdict_covers_both" if region.contains(t.grad_l) else "verdict_covers"
+
+
+def _error(job: Job) -> dict[str, Any]:
+    s = job.settings
+    errors = es.error_by_n(
+        s.loss,
+        s.theta,
+        sigma=s.sigma,
+        n=_ERROR_NS,
+        seed=s.seed,
+        method=s.method,
+        progress=job.report,
+    )
+    t = target(s.loss, s.theta, s.sigma)
+    ns = errors.n.astype(float)
+    is_measured = is_defined(errors.to_grad_j)
+    floor = errors.squared_bias if t.differs and is_measured else np.nan
+    if not es.METHODS[s.method].unbiased:
+        note = "error_direction"
+    elif not is_measured:
+        note = "error_none"
+    elif not is_defined(t.grad_l):
+        note = "error_no_grad_l"
+    else:
+        note = "error_biased" if t.differs else "error_same"
+    return {
+        "error": {
+            "x_range": [1.5, 13_000],
+            "y_range": log_range(errors.to_grad_j, errors.to_grad_l),
+            "to_grad_j": {"x": ns, "y": errors.to_grad_j},
+            "to_grad_l": {"x": ns, "y": errors.to_grad_l},
+            "law": {"x": ns, "y": errors.one_over_n},
+            "floor": {"x": ns, "y": np.full(len(ns), floor)},
+        },
+        "squared_bias": errors.squared_bias,
+        "error_note": note,
+    }
+
+
+def _variance(job: Job) -> dict[str, Any]:
+    s = job.settings
+    per_draw = es.variance_by_sigma(s.loss, s.theta, sigma=_SIGMAS, progress=job.report)
+    curves = {name: v * len(es.METHODS[name].signs) for name, v in per_draw.items()}
+    return {
+        "variance": {
+            "x_range": [0, _SIGMAS[-1] + _SIGMAS[0]],
+            "y_range": log_range(*curves.values()),
+            **{f"variance_{name}": {"x": _SIGMAS, "y": curve} for name, curve in curves.items()},
+        }
+    }
+
+
+def _methods(job: Job) -> dict[str, Any]:
+    s = job.settings
+    budget = es.METHODS[s.method].evaluations(s.n) - es.METHODS[s.method].evaluations(0)
+    scores = es.compare_methods(s.loss, s.theta, sigma=s.sigma, evaluations=budget)
+    return {
+        "methods": {
+            name: {**vars(score), "outcome": "methods_worse" if score.gain < 0.995 else ""}
+            for name, score in scores.items()
+        },
+        "budget": scores["plain"].evaluations,
+        "n_rule": {"x": [s.n]},
+        "sigma_rule": {"x": [s.sigma]},
+    }
+
+
+TRIALS = View(
+    parts=(
+        GROUND,
+        Part("cloud", _cloud, ESTIMATE, slow=True),
+        Part("methods", _methods, (*POINT, "method", "sigma", "n"), slow=True),
+        Part("error", _error, (*POINT, "method", "sigma", "seed"), slow=True),
+        Part("variance", _variance, POINT, slow=True),
+    ),
+    figures={
+        "cloud": partial(plane, dots="tips", ground="card"),
+        "inset": partial(plane, dots="inset_tips", ground="card"),
+        "error": partial(
+            chart,
+            x=Axis("axis_n", log=True),
+            y=Axis("axis_error", log=True),
+            series=(
+                Series("n_rule", "muted", "rule"),
+                Series("floor", "grad_l", "dashed"),
+                Series("law", "grad_j"),
+                Series("to_grad_l", "grad_l", "squares"),
+                Series("to_grad_j", "grad_j", "dots"),
+            ),
+        ),
+        "variance": partial(
+            chart,
+            x=Axis("axis_sigma"),
+            y=Axis("axis_variance", log=True),
+            series=(
+                Series("sigma_rule", "muted", "rule"),
+                *(Series(f"variance_{name}", *line) for name, line in METHOD_LINES.items()),
+            ),
+        ),
+    },
+    markup={"method_lines": METHOD_LINES},
+)

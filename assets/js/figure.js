@@ -1,0 +1,83 @@
+// One Bokeh figure, as Python defined it (app/figures), filled from frames by the names of its models.
+
+import { discard, paintAfter, setData } from "./bokeh_private.js";
+import { Plane } from "./plane.js";
+
+const darkness = matchMedia("screen and (prefers-color-scheme: dark)");
+const currentTheme = () => document.documentElement.dataset.theme ?? (darkness.matches ? "dark" : "light");
+
+export class Figure {
+  #frame = null;
+  #shown = new Map();
+  #building = null;
+  view = null;
+  plane = null;
+  size = 0;
+
+  constructor(element, lab) {
+    Object.assign(this, { element, lab, name: element.dataset.figure });
+    // Built when first about to be seen.
+    const watcher = new IntersectionObserver((entries) => entries.some((e) => e.isIntersecting) && this.build(), {
+      rootMargin: "200px",
+    });
+    watcher.observe(element);
+    new ResizeObserver(([{ contentRect }]) => {
+      this.size = contentRect.width;
+      this.#draw();
+    }).observe(element);
+    darkness.addEventListener("change", () => this.#building && this.#building.then(() => this.#embed()));
+  }
+
+  /** Resolves once the figure exists. */
+  build() {
+    return (this.#building ??= this.#embed().catch(() => {
+      this.#building = null;
+      setTimeout(() => this.build(), 2000);
+    }));
+  }
+
+  show(frame) {
+    this.#frame = frame;
+    this.#draw();
+  }
+
+  async #embed() {
+    const { config, words } = this.lab.page;
+    const theme = currentTheme();
+    const definition = config.figures[this.name][theme]; // a URL, or the figure itself
+    const item = typeof definition === "string" ? await (await fetch(definition)).json() : definition;
+    const previous = this.view;
+    [this.view] = await Bokeh.embed.embed_item(item, this.element);
+    if (previous) discard(previous);
+    const { document } = this.view.model;
+    this.models = [...document.all_models].filter((model) => model.name);
+    const isPlane = this.models.some((model) => model.name === "dots");
+    this.plane = isPlane ? new Plane(this, config.themes[theme], words) : null;
+    this.#shown.clear();
+    this.#draw();
+  }
+
+  #draw() {
+    const { config } = this.lab.page;
+    if (!this.models || !this.size || !config.views[this.#frame?.view]?.figures.includes(this.name)) return;
+    // Entries under the figure's own name are for it alone.
+    const frame = { ...this.#frame, ...this.#frame[this.name] };
+    paintAfter(this.view, () => {
+      const entries = { ...frame, ...this.plane?.place(frame, this.size) };
+      for (const model of this.models) this.#fill(model, entries);
+    });
+  }
+
+  #fill(model, entries) {
+    const isLabel = model.name.startsWith("label_of_");
+    const entry = isLabel ? this.lab.page.words.text(entries[model.name] ?? model.tags[0]) : entries[model.name];
+    if (entry === this.#shown.get(model)) return;
+    this.#shown.set(model, entry);
+    if (isLabel) model.axis_label = entry;
+    else if (model.type === "Range1d" && entry) model.setv({ start: entry[0], end: entry[1] });
+    else if (model.type === "FixedTicker" && entry) model.ticks = entry;
+    else if (model.type === "ColumnDataSource") setData(model, entry ?? emptied(model.data));
+  }
+}
+
+const emptied = (data) => Object.fromEntries(Object.keys(data).map((column) => [column, []]));

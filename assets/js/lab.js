@@ -1,0 +1,104 @@
+// One live figure with its controls: settings in, frames out.
+
+import { Controls } from "./controls.js";
+import { Decks, partsFor } from "./decks.js";
+import { Figure } from "./figure.js";
+import { queryFor } from "./link.js";
+import { Playback } from "./playback.js";
+import { handlePointer } from "./pointer.js";
+import { Supply } from "./supply.js";
+import { Typing } from "./typing.js";
+
+// Changing one of these leaves the sample that was pointed at in place.
+const KEEPS_PICK = ["picked", "sigma", "offset", "contours", "differences", "terms", "lang"];
+
+/** Dispatches "change" when the settings change and "frame" when it has shown one. */
+export class Lab extends EventTarget {
+  held = null; // the setting being dragged
+  frame = {};
+  parts = [];
+  missing = [];
+
+  constructor(root, page, settings, decks = new Decks()) {
+    super();
+    Object.assign(this, { root, page, settings, decks });
+    this.supply = new Supply(this, page.lane());
+    this.typing = new Typing(this, page.lane());
+    this.controls = new Controls(this);
+    this.playback = new Playback(this);
+    this.figures = [...root.querySelectorAll("[data-figure]")].map((element) => new Figure(element, this));
+    handlePointer(this);
+    this.controls.show(settings, settings);
+    this.refresh();
+  }
+
+  get query() {
+    return queryFor(this.settings, this.page.config);
+  }
+
+  change(changes) {
+    if ("landscape" in changes) {
+      changes = { ...this.page.config.presets[changes.landscape], formula: "", generation: 0, ...changes };
+    }
+    const names = Object.keys(changes);
+    const settings = { ...this.settings, ...changes };
+    if (names.some((name) => !KEEPS_PICK.includes(name))) settings.picked = 0;
+    if (settings.generation > settings.steps) changes = { ...changes, generation: (settings.generation = settings.steps) };
+    this.settings = settings;
+    this.typing.forget(names);
+    for (const topic of [...names, "failure"]) this.page.notices.set(topic, null);
+    this.dispatchEvent(new Event("change"));
+    this.controls.show(settings, changes);
+    this.refresh();
+  }
+
+  type(name, text) {
+    this.typing.submit(name, name === "picked" ? text || "0" : text);
+    this.refresh();
+  }
+
+  refuse(refusals) {
+    for (const refusal of refusals) {
+      this.page.notices.set(refusal.setting, refusal);
+      this.controls.refuse(refusal.setting);
+    }
+  }
+
+  seedAfter(steps) {
+    const [low, high] = this.page.config.bounds.seed;
+    return low + ((this.settings.seed - low + steps) % (high - low + 1));
+  }
+
+  resample() {
+    this.change({ seed: this.seedAfter(1) });
+  }
+
+  hold(name) {
+    this.held = name;
+    if (!name) this.refresh();
+  }
+
+  showProgress(fraction) {
+    const bar = this.root.querySelector("progress");
+    bar.hidden = fraction === null || !this.missing.length;
+    bar.value = fraction ?? 0;
+  }
+
+  /** Shows the best frame at hand for the settings, and sees to it that the rest is coming. */
+  refresh() {
+    this.parts = partsFor(this.page.config.views, this.settings);
+    const { frame, missing } = this.decks.lookUp(this.parts, this.settings);
+    // The arrows' scale holds still under the finger.
+    if (this.held && this.frame.unit && frame.unit) frame.unit = this.frame.unit;
+    Object.assign(this, { frame, missing });
+    this.supply.review();
+
+    const isStale = missing.length > 0 || this.typing.isWaiting;
+    this.root.toggleAttribute("data-stale", isStale);
+    if (this.root.ariaBusy !== String(isStale)) this.root.ariaBusy = String(isStale);
+    if (!isStale) this.showProgress(null);
+    this.page.words.fill(this.root, frame);
+    for (const figure of this.figures) figure.show(frame);
+    this.dispatchEvent(new Event("frame"));
+  }
+}

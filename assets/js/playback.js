@@ -1,0 +1,61 @@
+// Steps the generation forward in time. The frames are already here, so this runs at the display's rate.
+
+const SHORTEST_RUN = 5000; // ms, so that a short run can still be followed
+
+export class Playback {
+  #request = 0;
+
+  constructor(lab) {
+    this.lab = lab;
+    const actions = {
+      toggle: () => this.toggle(),
+      play: () => this.play(),
+      step: () => this.#stopAt(lab.settings.generation + 1),
+      reset: () => this.#stopAt(0),
+    };
+    for (const button of lab.root.querySelectorAll("[data-playback]")) {
+      button.addEventListener("click", actions[button.dataset.playback]);
+    }
+  }
+
+  get isPlaying() {
+    return this.#request !== 0;
+  }
+
+  toggle() {
+    if (this.isPlaying) this.pause();
+    else this.play();
+  }
+
+  play() {
+    const { lab } = this;
+    this.pause();
+    if (lab.settings.generation >= this.#last) lab.change({ generation: 0 });
+    let due = null;
+    const tick = (now) => {
+      if (lab.settings.view !== "descent" || lab.held === "generation") return this.pause();
+      this.#request = requestAnimationFrame(tick);
+      if (lab.missing.some((part) => part.spans) || now < due) return;
+      if (lab.settings.generation >= this.#last) return this.pause();
+      due = Math.max((due ?? now) + SHORTEST_RUN / lab.settings.steps, now - 100);
+      lab.change({ generation: lab.settings.generation + 1 });
+    };
+    this.#request = requestAnimationFrame(tick);
+    lab.root.toggleAttribute("data-playing", true);
+  }
+
+  pause() {
+    cancelAnimationFrame(this.#request);
+    this.#request = 0;
+    this.lab.root.toggleAttribute("data-playing", false);
+  }
+
+  get #last() {
+    return this.lab.frame.last_generation ?? this.lab.settings.steps;
+  }
+
+  #stopAt(generation) {
+    this.pause();
+    this.lab.change({ generation });
+  }
+}

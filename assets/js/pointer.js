@@ -1,0 +1,71 @@
+// Input on the map itself: dragging θ by its handle, and pointing at a sample.
+
+import { holdWhilePressed } from "./controls.js";
+
+const KEYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+const PICK_REACH = 16; // px
+
+export function handlePointer(lab) {
+  const map = lab.figures.find((figure) => figure.name === "map");
+  const handle = lab.root.querySelector("[data-handle=theta]");
+  if (!handle) return;
+  dragTheta(lab, map, handle);
+  pickSamples(lab, map);
+}
+
+function pointAt(event, { cx, cy, radius }, map) {
+  const box = map.element.getBoundingClientRect();
+  return [
+    cx + radius * ((2 * (event.clientX - box.left)) / box.width - 1),
+    cy + radius * (1 - (2 * (event.clientY - box.top)) / box.height),
+  ];
+}
+
+function dragTheta(lab, map, handle) {
+  const moveTo = (point) => {
+    const { cx, cy, radius } = lab.settings;
+    const [low, high] = lab.page.config.bounds.x;
+    const digits = Math.max(0, Math.ceil(Math.log10(200 / radius))); // as fine as a pixel, for short links
+    const inView = (v, centre) =>
+      +Math.min(centre + radius, high, Math.max(centre - radius, low, v)).toFixed(digits) + 0;
+    lab.change({ x: inView(point[0], cx), y: inView(point[1], cy) });
+  };
+
+  holdWhilePressed(handle, lab, "theta");
+  let grip = [0, 0];
+  handle.addEventListener("pointerdown", (event) => {
+    handle.setPointerCapture(event.pointerId);
+    const [x, y] = pointAt(event, lab.settings, map);
+    grip = [lab.settings.x - x, lab.settings.y - y];
+  });
+  handle.addEventListener("pointermove", (event) => {
+    if (handle.hasPointerCapture(event.pointerId)) moveTo(pointAt(event, lab.settings, map).map((v, i) => v + grip[i]));
+  });
+  handle.addEventListener("keydown", (event) => {
+    if (!(event.key in KEYS)) return;
+    event.preventDefault();
+    const { x, y, radius } = lab.settings;
+    const step = radius / (event.shiftKey ? 6 : 60);
+    moveTo([x, y].map((v, i) => v + step * KEYS[event.key][i]));
+  });
+
+  lab.addEventListener("frame", () => {
+    const { x, y, cx, cy, radius } = lab.settings;
+    const percent = (v) => `${Math.min(100, Math.max(0, 50 + (50 * v) / radius))}cqw`;
+    handle.hidden = !lab.frame.window;
+    handle.style.translate = `${percent(x - cx)} ${percent(cy - y)}`;
+  });
+}
+
+function pickSamples(lab, map) {
+  const pick = (picked) => picked !== lab.settings.picked && lab.change({ picked });
+  const pickAt = (event) => {
+    if (lab.held || lab.settings.view !== "explore" || !map.plane) return;
+    const reach = (PICK_REACH * 2 * lab.settings.radius) / map.size;
+    pick(map.plane.dots.nearest(pointAt(event, lab.settings, map), reach) + 1);
+  };
+  const stage = map.element.parentElement;
+  stage.addEventListener("pointermove", (event) => event.pointerType === "mouse" && !event.buttons && pickAt(event));
+  stage.addEventListener("click", pickAt);
+  stage.addEventListener("pointerleave", (event) => event.pointerType === "mouse" && pick(0));
+}

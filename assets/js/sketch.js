@@ -1,0 +1,94 @@
+// Collects the lines, marks and labels of a plane, in coordinates that run 0 to 1 across the view.
+
+import { formats } from "./formats.js";
+
+const MARGIN = 10; // px between a cut arrow and the edge
+const HEAD = 13; // px
+
+const table = (...names) => Object.fromEntries(names.map((name) => [name, []]));
+const append = (columns, row) => Object.keys(columns).forEach((name) => columns[name].push(row[name]));
+
+export class Sketch {
+  lines = table("xs", "ys", "colour", "width", "dash", "alpha");
+  marks = table("x", "y", "marker", "size", "angle", "fill", "line", "width");
+  labels = table("x", "y", "text", "colour", "font_size", "font_style");
+  #taken = []; // boxes that labels keep clear of: [x, y, half width, half height]
+  #wanted = [];
+
+  constructor(theme, size) {
+    this.theme = theme;
+    this.pixel = 1 / size;
+  }
+
+  line(xs, ys, colour, { width = 1, dash = [], alpha = 1 } = {}) {
+    append(this.lines, { xs, ys, colour, width, dash, alpha });
+  }
+
+  mark([x, y], marker, size, fill, { line = null, width = 1, angle = 0 } = {}) {
+    append(this.marks, { x, y, marker, size, angle, fill, line, width });
+  }
+
+  keepClear([x, y], pixels) {
+    this.#taken.push([x, y, pixels * this.pixel, pixels * this.pixel]);
+  }
+
+  /** A label close to `point`, on the side of `angle` if there is room. */
+  label(point, angle, text, colour) {
+    this.#wanted.push({ point, angle, text, colour });
+  }
+
+  caption([x, y], text) {
+    append(this.labels, { x, y, text, colour: this.theme.colours.muted, font_size: "11px", font_style: "normal" });
+  }
+
+  /** An arrow along `reach`. One that would leave the view is cut, and labelled with `length`. */
+  arrow([x, y], reach, role, text, length) {
+    const full = Math.hypot(...reach);
+    if (!(full > 0 && full < Infinity)) return;
+    const [ux, uy] = reach.map((v) => v / full);
+    const margin = MARGIN * this.pixel;
+    const room = (at, u) => (u ? ((u > 0 ? 1 - margin : margin) - at) / u : Infinity);
+    const shown = Math.min(full, Math.max(2 * margin, Math.min(room(x, ux), room(y, uy))));
+    const along = (distance) => [x + ux * distance, y + uy * distance];
+    const head = Math.min(HEAD, Math.max(5, shown / this.pixel));
+    const neck = along(Math.max(0, shown - 0.7 * head * this.pixel));
+    const { colours, dashes } = this.theme;
+    const [colour, angle, isCut] = [colours[role], Math.atan2(uy, ux), shown < full];
+    const width = role === "g_hat" ? 3.2 : 2.2;
+    this.line([x, neck[0]], [y, neck[1]], colours.card, { width: width + 3, alpha: 0.75 });
+    this.line([x, neck[0]], [y, neck[1]], colour, { width, dash: dashes[role] ?? [] });
+    // Bokeh's triangle reaches 0.58 of its size past its centre.
+    this.mark(along(shown - 0.58 * head * this.pixel), "triangle", head, isCut ? colours.card : colour, {
+      line: colour,
+      width: isCut ? 2 : 0.5,
+      angle: angle - Math.PI / 2,
+    });
+    for (const back of [0, 14, 28]) this.keepClear(along(Math.max(0, shown - back * this.pixel)), 5);
+    this.label(along(shown), angle, isCut && length ? `${text} ≫ ${formats.short(length)}` : text, colour);
+  }
+
+  finish() {
+    for (const wanted of this.#wanted) this.#placeLabel(wanted);
+    return { lines: this.lines, marks: this.marks, labels: this.labels };
+  }
+
+  #placeLabel({ point, angle, text, colour }) {
+    const ems = [...text].reduce((sum, letter) => sum + (letter > "\u2fff" ? 1 : 0.6), 0);
+    const [w, h] = [(7.5 * ems + 4) * this.pixel, 10 * this.pixel];
+    const inView = (v, half) => Math.min(1 - half, Math.max(half, v));
+    const overlap = ([x, y]) =>
+      this.#taken.reduce(
+        (sum, [bx, by, bw, bh]) => sum + Math.max(0, w + bw - Math.abs(x - bx)) * Math.max(0, h + bh - Math.abs(y - by)),
+        0,
+      );
+    const places = [11, 26].flatMap((gap) =>
+      [0, 0.8, -0.8, 1.6, -1.6, 2.3, -2.3].map((turn) => [
+        inView(point[0] + Math.cos(angle + turn) * (w + gap * this.pixel), w),
+        inView(point[1] + Math.sin(angle + turn) * (h + gap * this.pixel), h),
+      ]),
+    );
+    const [x, y] = places.reduce((best, place) => (overlap(place) < overlap(best) ? place : best));
+    this.#taken.push([x, y, w, h]);
+    append(this.labels, { x, y, text, colour, font_size: "15px", font_style: "bold" });
+  }
+}
