@@ -33,7 +33,9 @@ def tex_of(node: Node, at_least: _Binding = _Binding.RELATION) -> str:
 
 def _bracketed(tex: str) -> str:
     # The inner braces keep a leading minus from being spaced as a subtraction.
-    return rf"{{\left({{{tex}}}\right)}}"
+    if r"\frac" in tex or r"\sqrt" in tex:
+        return rf"{{\left({{{tex}}}\right)}}"
+    return f"{{({{{tex}}})}}"  # Chromium pads stretchy brackets even when they need not grow
 
 
 def _typeset(node: Node) -> tuple[str, _Binding]:
@@ -63,9 +65,9 @@ def _typeset(node: Node) -> tuple[str, _Binding]:
             is_root = name in ("sqrt", "cbrt")
             return _FENCES[name] % tex_of(a), _Binding.FACTOR if is_root else _Binding.ATOM
         case "log_to_base", (base, a):
-            return rf"\mathrm{{log}}_{{{tex_of(base)}}}{_bracketed(tex_of(a))}", _Binding.FACTOR
+            return rf"\text{{log}}_{{{tex_of(base)}}}{_bracketed(tex_of(a))}", _Binding.FACTOR
     inside = ", ".join(map(tex_of, node.arguments))
-    return rf"\mathrm{{{node.name}}}{_bracketed(inside)}", _Binding.FACTOR
+    return rf"\text{{{node.name}}}{_bracketed(inside)}", _Binding.FACTOR
 
 
 def _number(value: float) -> tuple[str, _Binding]:
@@ -85,7 +87,7 @@ def _product(a: Node, b: Node) -> tuple[str, _Binding]:
         joint = r" \cdot "  # 2·3 is not 23, and 2·½ is not two and a half
     elif start.startswith(r"\left|") or left.rstrip("}").endswith("|"):
         joint = r" \cdot "  # |x|y|x| could be nested or not
-    elif start.startswith(r"\mathrm") or a.name in ("sqrt", "cbrt"):
+    elif start.startswith(r"\text") or a.name in ("sqrt", "cbrt"):
         joint = r" \, "
     else:
         joint = " "
