@@ -8,6 +8,7 @@ from .drawings import DRAWINGS
 from .exchange import Request, Response
 from .reading import read_link
 from .rendering import render, script_config, templates
+from .teaching import pages as teaching
 
 _VISIT = "<!-- visit -->"
 
@@ -32,5 +33,6 @@ def _drawing(path: str, request: Request) -> Response:
 
 PAGES: dict[str, Callable[[Request], Response]] = {
     "": lab,
+    **teaching.PAGES,
     **{path: partial(_drawing, path) for path in DRAWINGS},
 }

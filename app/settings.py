@@ -48,6 +48,7 @@ class Settings(param.Parameterized):
     cost = _choice("generations", "evaluations")
 
     embed = param.Boolean(False)
+    present = param.Boolean(False)
 
     @classmethod
     def checked(cls, values: Mapping[str, Any]) -> "Settings":
