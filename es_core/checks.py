@@ -25,7 +25,9 @@ def refusal(name: str, wanted: str, value: object) -> ValueError:
 def number(name: str, value: Any) -> float:
     if isinstance(value, np.ndarray) and value.ndim == 0:
         value = value.item()
-    if isinstance(value, bool) or not isinstance(value, Real) or not abs(value) < 1e308:
+    is_real = isinstance(value, Real) and not isinstance(value, bool)
+    # An int may be too large for a float, and a float32 too small for the bound.
+    if not (is_real and abs(value if isinstance(value, int) else float(value)) < 1e308):
         raise refusal(name, "a finite number", value)
     return float(value)
 

@@ -33,7 +33,8 @@ class Region:
         checks.in_plane("a region with an outline", self.center)
         turns = np.linspace(0, 2 * np.pi, checks.whole("count", count, 4, 10**6)) % (2 * np.pi)
         circle = np.column_stack([np.cos(turns), np.sin(turns)])
-        return self.center + (circle * self.radii) @ self.axes.T
+        edge: Array = self.center + (circle * self.radii) @ self.axes.T
+        return edge
 
 
 @checks.quiet

@@ -95,7 +95,7 @@ def error_by_n(
     The errors are NaN for a method that gives only a direction, and where a target has no value.
     """
     landscape, rule = Landscape.checked(landscape), method_named(method)
-    ns = checks.counts("n", n, most=1_000_000)
+    ns = checks.counts("n", n, most=100_000)
     grad_j, grad_l = smoothed(landscape, theta, sigma=sigma).gradient, landscape.gradient(theta)
     squared_bias = float(np.sum((grad_j - grad_l) ** 2))
     errors = np.full((3, len(ns)), np.nan)

@@ -12,7 +12,8 @@ from .evaluation import Evaluator, Loss
 from .landscapes import Landscape
 from .quadrature import REACH, disc_points, weighted_points
 
-_FINE, _COARSE = 24_000, 11_000
+_COUNTS = (11_000, 24_000, 80_000)  # points at each resolution
+_NEAR_MISS = 2.5  # the last resolution is tried only if the first two come this close to agreeing
 _TOLERANCE = 0.004  # of the size of J's variation around θ
 _JUMP_TOLERANCE = 0.0005  # of the height of L's features, for where J is all but flat
 
@@ -50,23 +51,27 @@ def smoothed(loss: Loss, theta: ArrayLike, *, sigma: float, vectorized: bool = F
 def _by_quadrature(evaluate: Evaluator, x: float, y: float, sigma: float) -> Array:
     """J, ∂J/∂x and ∂J/∂y, or NaNs."""
     theta = np.array([x, y])
-    fine = evaluate(theta + sigma * weighted_points(_FINE)[0])
-    coarse = evaluate(theta + sigma * weighted_points(_COARSE)[0])
-    level = fine[0]  # taken out, so that a constant added to L changes nothing else
-    moments = _hermite(_FINE) @ (fine - level)
-    disagreement = np.sqrt(np.mean((moments - _hermite(_COARSE) @ (coarse - level)) ** 2))
-    # What the outermost points carry bounds what is lost beyond them.
-    tail = np.abs(fine - level) @ _rim_weights(_FINE)
-    error = np.maximum(disagreement, tail)
+    losses = evaluate(theta + sigma * weighted_points(_COUNTS[0])[0])
+    level = losses[0]  # taken out, so that a constant added to L changes nothing else
+    moments = _hermite(_COUNTS[0]) @ (losses - level)
+    for count in _COUNTS[1:]:
+        losses = evaluate(theta + sigma * weighted_points(count)[0]) - level
+        coarse, moments = moments, _hermite(count) @ losses
+        # What the outermost points carry bounds what is lost beyond them.
+        tail = np.abs(losses) @ _rim_weights(count)
+        error = np.maximum(np.sqrt(np.mean((moments - coarse) ** 2)), tail)
 
-    rounding = 1e-14 * abs(level)
-    allowed = _TOLERANCE * np.linalg.norm(moments[1:]) + rounding
-    if error > allowed:
-        allowed += _JUMP_TOLERANCE * _feature_height(evaluate, theta, sigma, np.ptp(fine))
-    if not error <= allowed:
-        return np.full(3, np.nan)
-    slopes = np.where(np.abs(moments[1:3]) > 1e-14 * np.ptp(fine), moments[1:3], 0.0)
-    return np.array([level + moments[0], *slopes / sigma])
+        allowed = _TOLERANCE * np.linalg.norm(moments[1:]) + 1e-14 * abs(level)
+        noise = 1e-14 * np.ptp(losses)
+        if error > allowed:
+            allowed += _JUMP_TOLERANCE * _feature_height(evaluate, theta, sigma, np.ptp(losses))
+            noise = error
+        if error <= allowed < np.inf:
+            slopes = np.where(np.abs(moments[1:3]) > noise, moments[1:3], 0.0)
+            return np.array([level + moments[0], *slopes / sigma])
+        if not error <= _NEAR_MISS * allowed:
+            break
+    return np.full(3, np.nan)
 
 
 _recent_quadratures = lru_cache(maxsize=1024)(_by_quadrature)

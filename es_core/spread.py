@@ -75,7 +75,13 @@ def _median_angles(
 
     gradients = np.empty((len(ns), 2, _POPULATIONS))
     gradients[is_small] = turn @ dealt[:-1]
-    variances, axes = np.linalg.eigh(np.nan_to_num(np.cov(dealt[-1])))
+    if method.pointwise:
+        covariance = np.cov(weights * eps.T / sigma**2) / _DEALT
+    else:
+        covariance = np.cov(dealt[-1])
+    if not np.isfinite(covariance).all():
+        return np.full(len(ns), np.nan)
+    variances, axes = np.linalg.eigh(covariance)
     noise = turn @ (axes * np.sqrt(np.abs(variances))) @ normal_points(_POPULATIONS).T
     shrinking = np.sqrt(_DEALT / ns[~is_small])[:, None, None]
     gradients[~is_small] = (turn @ mean)[:, None] + shrinking * noise

@@ -1,0 +1,117 @@
+import numpy as np
+import pytest
+
+import es_core as es
+
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
+
+BOWL = es.landscape("bowl")
+BOTTOM = (-0.75, 0)
+
+
+def made(function):
+    return es.Landscape(name="test", function=function, tex="")
+
+
+def distance(points, place):
+    return np.linalg.norm(np.subtract(points, place), axis=-1)
+
+
+def race(name):
+    """The scene's gradient descent, and its ES runs for 100 seeds."""
+    scene = es.SCENES[name]
+    land = es.landscape(scene.landscape)
+    shared = {"theta": land.start, "eta": scene.eta, "steps": scene.steps}
+    options = {"sigma": scene.sigma, "n": scene.n, "method": scene.method, **shared}
+    exact = es.gradient_descent(land, **shared)
+    runs = [es.descend(land, seed=seed, **options) for seed in range(100)]
+    assert not any(run.diverged or run.undefined for run in (exact, *runs))
+    return exact, runs
+
+
+def test_on_the_bowl_gradient_descent_is_cheaper():
+    def cost(run):
+        return run.evaluations[distance(run.path, BOTTOM) < 0.2].min()
+
+    exact, runs = race("bowl")
+    assert sum(10 * cost(exact) < cost(run) for run in runs) >= 90
+
+
+def test_on_ripples_gradient_descent_sticks_and_es_gets_through():
+    exact, runs = race("ripples")
+    assert distance(exact.path[-1], (-2.57, 1.44)) < 0.01
+    assert sum(distance(run.path[-1], BOTTOM) < 0.5 for run in runs) >= 90
+
+
+def test_on_the_cliff_only_es_reaches_safety():
+    exact, runs = race("cliff")
+    assert (exact.path == (0.5, 0)).all()
+    assert sum(run.path[-1, 0] < 0 for run in runs) >= 90
+
+
+@pytest.mark.parametrize(("name", "x"), [("narrow_well", 1.5), ("wide_well", -1.5)])
+def test_sigma_decides_the_well(name, x):
+    _, runs = race(name)
+    assert sum(distance(run.path[-1], (x, 0)) < 0.5 for run in runs) >= 90
+
+
+@pytest.mark.parametrize("method", es.METHODS)
+def test_each_generation_is_an_estimate_from_the_next_draws_and_a_step_against_it(method):
+    seen, options = [], {"sigma": 0.7, "method": method}
+    run = es.descend(BOWL, (1, 2), n=5, eta=0.1, steps=4, seed=3, callback=seen.append, **options)
+    assert [generation.index for generation in seen] == [0, 1, 2, 3]
+    for k, eps in enumerate(0.7 * es.draws(3, 20).reshape(4, 5, 2)):
+        e = es.estimate(BOWL, run.path[k], eps=eps, **options)
+        np.testing.assert_array_equal(seen[k].theta, run.path[k])
+        np.testing.assert_array_equal(seen[k].estimate.points, e.points)
+        np.testing.assert_allclose(run.path[k + 1], run.path[k] - 0.1 * e.gradient)
+        assert run.evaluations[k + 1] == (k + 1) * e.evaluations
+
+
+def test_a_black_box_is_called_only_as_counted_until_the_losses_are_read():
+    calls = []
+    options = {"sigma": 1, "n": 3, "eta": 0.1, "steps": 4, "seed": 1, "method": "baseline"}
+    run = es.descend(lambda t: calls.append(t) or t.sum(), np.zeros(7), **options)
+    assert len(calls) == run.evaluations[-1] == 16
+    np.testing.assert_allclose(run.losses, run.path.sum(axis=1))
+
+
+@pytest.mark.parametrize(
+    ("eta", "diverged"), [(1.6, False), (1.66, False), (1.68, True), (2, True), (1e300, True)]
+)
+def test_gradient_descent_on_the_bowl_diverges_above_five_thirds(eta, diverged):
+    run = es.gradient_descent(BOWL, BOWL.start, eta=eta, steps=100)
+    assert (run.diverged, run.undefined) == (diverged, False)
+    assert np.isfinite(run.path).all()
+
+
+@pytest.mark.parametrize("method", ["plain", "antithetic", "baseline"])
+@pytest.mark.parametrize(
+    ("land", "eta", "steps"),
+    [
+        (BOWL, 3, 8),
+        (BOWL, 3, 500),
+        (es.landscape("rosenbrock"), 0.1, 100),
+        (made(lambda x, y: np.exp(x * x)), 1, 100),
+        (made(lambda x, y: -x * x), 0.1, 100),
+    ],
+)
+def test_a_run_that_blows_up_keeps_its_finite_path(land, eta, steps, method):
+    run = es.descend(land, (-2, 1), sigma=0.7, n=20, eta=eta, steps=steps, seed=1, method=method)
+    assert run.diverged and not run.undefined
+    assert np.isfinite(run.path).all()
+    assert len(run.path) == len(run.losses) == len(run.evaluations) > 1
+
+
+def test_a_long_steady_walk_or_jitter_at_the_bottom_is_not_divergence():
+    options = {"sigma": 0.7, "n": 20, "eta": 0.5, "steps": 500, "seed": 1, "method": "baseline"}
+    assert not es.descend(made(lambda x, y: x), (0, 0), **options).diverged
+    assert not es.descend(BOWL, BOTTOM, **options).diverged
+
+
+def test_walking_off_the_domain_is_not_divergence():
+    land, options = made(lambda x, y: np.log(x)), {"eta": 0.1, "steps": 200}
+    by_es = es.descend(land, (2, 0), sigma=0.2, n=20, seed=1, **options)
+    for run in (by_es, es.gradient_descent(land, (2, 0), **options)):
+        assert run.undefined and not run.diverged
+        assert 5 < len(run.path) < 200
