@@ -67,7 +67,7 @@ METHODS: dict[str, Method] = {
 def average(weights: Array, eps: Array, sigma: float | Array) -> Array:
     """ĝ = Σ wᵢ εᵢ / (Nσ²), for weights of shape (..., n) and eps of shape (..., n, d)."""
     n = weights.shape[-1]
-    return all_or_nan((weights[..., None, :] @ eps)[..., 0, :] / (n * sigma**2))
+    return all_or_nan(np.einsum("...i,...id->...d", weights, eps) / (n * sigma**2))
 
 
 def all_or_nan(gradients: Array) -> Array:
