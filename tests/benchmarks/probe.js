@@ -7,10 +7,14 @@
   const watched = new WeakSet();
 
   const models = () => (window.Bokeh?.documents ?? []).flatMap((doc) => [...doc.all_models]);
-  const findSource = () => models().find((model) => model.name === "samples");
   const isStale = () => document.querySelector("[data-lab][data-stale]") !== null;
   let source;
-  const samples = () => window.samples ?? (source ??= findSource())?.data;
+
+  function samples() {
+    // A figure that is built anew leaves its old source without a document.
+    if (!window.samples && !source?.document) source = models().find(({ name }) => name === "samples");
+    return window.samples ?? source?.data;
+  }
 
   // A ResizeObserver runs after a frame's animation callbacks and before its paint, so a message
   // posted from it arrives when that paint is over. Unlike a running requestAnimationFrame loop,
