@@ -1,6 +1,8 @@
 """Real servers and browsers for tests and benchmarks."""
 
 import contextlib
+import http.client
+import json
 import re
 import shutil
 import socket
@@ -10,6 +12,7 @@ import sysconfig
 import tempfile
 import time
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import psutil
 from playwright.sync_api import sync_playwright
@@ -53,6 +56,10 @@ class Server:
     def workers(self):
         return psutil.Process(self.process.pid).children()
 
+    @property
+    def visitors(self):
+        return json.loads(fetch(f"{self.url}healthz").body)["visitors"]
+
     def stop(self):
         self.process.terminate()
         self.process.wait(10)
@@ -64,6 +71,17 @@ class Server:
     def __exit__(self, *_):
         self.stop()
         self._log.close()
+
+
+def fetch(url, method="GET", **headers):
+    """The response as sent, with its `body`: nothing is followed or decompressed."""
+    parts = urlsplit(url)
+    with contextlib.closing(http.client.HTTPConnection(parts.netloc, timeout=30)) as connection:
+        names = {name.replace("_", "-"): value for name, value in headers.items()}
+        connection.request(method, url.partition(parts.netloc)[2], headers=names)
+        response = connection.getresponse()
+        response.body = response.read()
+    return response
 
 
 def free_port():

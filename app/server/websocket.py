@@ -28,10 +28,7 @@ class ChannelSocket(Handler, WebSocketHandler):
 
     def check_origin(self, origin: str) -> bool:
         allowed = {self.request.host.lower(), *self.site.options.allowed_origins}
-        try:
-            return "*" in allowed or urlsplit(origin).netloc.lower() in allowed
-        except ValueError:
-            return False
+        return "*" in allowed or urlsplit(origin).netloc.lower() in allowed
 
     def select_subprotocol(self, subprotocols: list[str]) -> str | None:
         return "bokeh" if "bokeh" in subprotocols else None

@@ -4,16 +4,19 @@ import { loadPanel, openChannel } from "./channel.js";
 
 const STATUS_OF_CLOSE_CODE = { 1008: "limited", 1009: "limited", 1013: "full" };
 // The longest pause before the next attempt. Each pause is between half and all of it.
-const RETRY_MS = { connecting: 500, reconnecting: 1000, limited: 2000, blocked: 3000, full: 4000 };
-const WATCH_MS = 500;
+const RETRY_MS = { connecting: 500, reconnecting: 600, limited: 2000, blocked: 3000, full: 4000 };
+const WATCH_MS = 250;
 const PING_AFTER_MS = 1500;
-// How long a silence may last. It doubles whenever it runs out, so a slow link still gets through.
-const PATIENCE_MS = 3000;
+// How long a silence may last, in an open socket and in one that is opening. Each doubles whenever
+// it runs out, so that a slow link still gets through.
+const PATIENCE_MS = { open: 3000, opening: 2000 };
 const LONGEST_PATIENCE_MS = 60000;
-const HEALTH_TIMEOUT_MS = 5000;
+const HEALTH_EVERY_MS = 1000;
+const HEALTH_TIMEOUT_MS = 3000;
+const HEALTH_WAIT_MS = 20000;
 const BLOCKED_AFTER_MS = 8000;
-// One failure can be a server that restarted between the health check and the socket.
-const BLOCKED_AFTER_FAILURES = 2;
+// Fewer failures can be a server that was restarting.
+const BLOCKED_AFTER_FAILURES = 3;
 
 /**
  * Asks go up on lanes, where a new ask supersedes the one before. `send` does nothing unless the
@@ -21,9 +24,12 @@ const BLOCKED_AFTER_FAILURES = 2;
  */
 export function connect({ panelUrl, onReply, onProgress, onDone, onStatus }) {
   const socketUrl = new URL("ws", document.baseURI).href.replace(/^http/, "ws");
+  // The first socket shares the link with the page's own download.
+  const patience = { ...PATIENCE_MS, opening: LONGEST_PATIENCE_MS };
   let status = null;
   let channel = null;
-  let patience = PATIENCE_MS;
+  let failures = 0;
+  let serverIsBack = null;
 
   function setStatus(next) {
     if (next !== status) onStatus((status = next));
@@ -37,86 +43,89 @@ export function connect({ panelUrl, onReply, onProgress, onDone, onStatus }) {
 
   /** One socket, from its opening to its end. Resolves to the close code, and whether it opened. */
   function attempt() {
-    const openingPatience = status === "connecting" ? LONGEST_PATIENCE_MS : patience;
     const began = performance.now();
     let heard = began;
     let pinged = null;
-    let opened = false;
-    let checked = false;
-
-    function giveUp() {
-      patience = Math.min(2 * patience, LONGEST_PATIENCE_MS);
-      channel.close();
-    }
+    let phase = "opening";
+    let explained = false;
 
     function watch() {
       const now = performance.now();
-      if (!opened) {
-        if (now - heard > openingPatience) giveUp();
-        else if (now - heard > BLOCKED_AFTER_MS && !checked) explainHang();
-      } else if (pinged !== null) {
-        if (now - pinged > patience) giveUp();
-      } else if (now - heard > PING_AFTER_MS && !document.hidden) {
+      const waitingSince = phase === "opening" ? heard : (pinged ?? now);
+      if (now - waitingSince > patience[phase]) {
+        patience[phase] = Math.min(2 * patience[phase], LONGEST_PATIENCE_MS);
+        channel.close();
+      } else if (phase === "opening") {
+        if (now - heard > BLOCKED_AFTER_MS && !explained) explainHang();
+      } else if (pinged === null && now - heard > PING_AFTER_MS && !document.hidden) {
         pinged = now;
         channel.ping();
       }
     }
 
     async function explainHang() {
-      checked = true;
+      explained = true;
       const hanging = channel;
-      if (!(await isHealthy())) opened || hanging.close();
-      else if (!opened && channel === hanging) setStatus("blocked");
+      const httpWorks = await isHealthy(BLOCKED_AFTER_MS);
+      if (channel !== hanging || phase === "open") return;
+      if (httpWorks) setStatus("blocked");
+      else hanging.close();
     }
 
     return new Promise((resolve) => {
-      const timer = setInterval(watch, WATCH_MS);
       channel = openChannel(socketUrl, {
         onMessage,
         onOpen() {
-          opened = true;
+          phase = "open";
+          patience.opening = PATIENCE_MS.opening;
           setStatus("open");
         },
         onFrame() {
           heard = performance.now();
           pinged = null;
-          if (heard - began > LONGEST_PATIENCE_MS) patience = PATIENCE_MS;
+          if (heard - began > LONGEST_PATIENCE_MS) patience.open = PATIENCE_MS.open;
         },
         onClose(code) {
           clearInterval(timer);
           channel = null;
-          resolve({ code, opened });
+          resolve({ code, opened: phase === "open" });
         },
       });
+      const timer = setInterval(watch, WATCH_MS);
     });
   }
 
+  function waitForServer() {
+    serverIsBack ??= untilHealthy(() => {
+      // The socket was neither blocked nor slow: nothing gets through.
+      failures = 0;
+      patience.opening = PATIENCE_MS.opening;
+      if (!channel) setStatus("reconnecting");
+    }).then(() => (serverIsBack = null));
+    return serverIsBack;
+  }
+
   async function keepOpen() {
-    let failures = 0;
     for (;;) {
-      try {
-        await loadPanel(panelUrl);
-        const { code, opened } = await attempt();
-        const refusal = STATUS_OF_CLOSE_CODE[code];
-        failures = opened || refusal ? 0 : failures + 1;
-        if (refusal) setStatus(refusal);
-        else if (opened) setStatus("reconnecting");
-        else if (failures >= BLOCKED_AFTER_FAILURES && (await isHealthy())) setStatus("blocked");
-      } catch {
-        setStatus("reconnecting");
-      }
+      const { code, opened } = await loadPanel(panelUrl)
+        .then(attempt)
+        .catch(() => ({ code: null }));
+      const refusal = STATUS_OF_CLOSE_CODE[code];
+      failures = opened || refusal || code === null ? 0 : failures + 1;
+      if (refusal) setStatus(refusal);
+      else if (opened || code === null) setStatus("reconnecting");
+      else if (failures >= BLOCKED_AFTER_FAILURES) setStatus("blocked");
       await pause(RETRY_MS[status]);
-      // Browsers delay a websocket more after each failure, so wait for the server over HTTP.
-      await untilHealthy(() => {
-        failures = 0;
-        setStatus("reconnecting");
-      });
+      // A lost socket is tried again at once. After that the server is awaited over HTTP, because
+      // browsers delay a websocket more after each failure.
+      const healthy = waitForServer();
+      if (!opened) await Promise.race([healthy, pause(HEALTH_WAIT_MS)]);
     }
   }
 
   addEventListener("offline", async () => {
     // A server on this same machine stays reachable.
-    if (!(await isHealthy())) channel?.close();
+    if (!(await isHealthy(HEALTH_TIMEOUT_MS))) channel?.close();
   });
   // The caller gets `send` before it hears anything.
   queueMicrotask(() => {
@@ -131,10 +140,9 @@ export function connect({ panelUrl, onReply, onProgress, onDone, onStatus }) {
   };
 }
 
-async function isHealthy() {
+async function isHealthy(timeoutMs) {
   try {
-    const signal = AbortSignal.timeout(HEALTH_TIMEOUT_MS);
-    const response = await fetch("healthz", { cache: "no-store", signal });
+    const response = await fetch("healthz", { signal: AbortSignal.timeout(timeoutMs) });
     // A Wi-Fi sign-in page answers every address with 200.
     return (await response.json()).status === "ok";
   } catch {
@@ -143,17 +151,18 @@ async function isHealthy() {
 }
 
 /** Checks overlap, so that one lost in an outage does not delay the next. */
-async function untilHealthy(onUnhealthy) {
+function untilHealthy(onUnhealthy) {
   let healthy = false;
-  let wake;
-  const answered = new Promise((resolve) => (wake = resolve));
-  while (!healthy) {
-    isHealthy().then((ok) => {
-      if (ok) wake((healthy = true));
-      else if (!healthy) onUnhealthy();
-    });
-    await Promise.race([answered, pause(2 * RETRY_MS.reconnecting)]);
-  }
+  return new Promise(async (resolve) => {
+    while (!healthy) {
+      isHealthy(HEALTH_TIMEOUT_MS).then((ok) => {
+        healthy ||= ok;
+        if (healthy) resolve();
+        else onUnhealthy();
+      });
+      await pause(HEALTH_EVERY_MS);
+    }
+  });
 }
 
 /** Jittered, so that a whole class does not return at once. Ends early when the device wakes. */

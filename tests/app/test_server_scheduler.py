@@ -1,0 +1,160 @@
+import asyncio
+import threading
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
+
+import pytest
+
+from es_lab.app.server import scheduler as module
+from es_lab.app.server.scheduler import THREADS, THREADS_PER_SHARE, Job, Scheduler, Share
+
+
+class Bench:
+    """A scheduler on a clock that only work advances, so the order of turns is exact."""
+
+    def __init__(self):
+        self.scheduler = Scheduler()
+        self.now = 0.0
+        self.turns = []
+        self.go = threading.Event()
+        self.running = self.most_running = 0
+
+    def visitor(self):
+        return Share(self.scheduler.asks)
+
+    def work(self, owner, name, turns):
+        job = Job(self.scheduler, owner)
+
+        def take_turns():
+            self.go.wait()
+            self.running += 1
+            self.most_running = max(self.most_running, self.running)
+            for _ in range(turns):
+                self.turns.append(name)
+                self.now += 0.01
+                job.report(0.5)
+            self.running -= 1
+            return name
+
+        return job.run(take_turns)
+
+    def run(self, *works):
+        async def together():
+            tasks = [asyncio.ensure_future(work) for work in works]
+            await asyncio.sleep(0)
+            self.go.set()
+            return await asyncio.wait_for(asyncio.gather(*tasks), 60)
+
+        # Playwright may already be running an event loop in the main thread.
+        with ThreadPoolExecutor(1) as thread:
+            return thread.submit(asyncio.run, together()).result()
+
+
+@pytest.fixture
+def bench(monkeypatch):
+    bench = Bench()
+    clock = SimpleNamespace(monotonic=lambda: bench.now, perf_counter=lambda: bench.now)
+    monkeypatch.setattr(module, "time", clock)
+    return bench
+
+
+def test_short_work_waits_for_one_turn_of_long_work(bench):
+    works = bench.work(bench.visitor(), "long", 50), bench.work(bench.visitor(), "short", 1)
+    assert bench.run(*works) == ["long", "short"]
+    assert bench.turns.index("short") == 1
+
+
+def test_asking_on_many_lanes_earns_no_more_time(bench):
+    greedy = bench.visitor()
+    bench.run(
+        *(bench.work(greedy, "greedy", 20) for _ in range(32)),
+        bench.work(bench.visitor(), "modest", 50),
+    )
+    assert Counter(bench.turns[:80])["modest"] == pytest.approx(40, abs=2)
+    assert bench.most_running == THREADS_PER_SHARE + 1
+
+
+def test_a_flood_of_page_requests_takes_half_the_turns(bench):
+    page = Share(bench.scheduler.pages)
+    bench.run(
+        *(bench.work(page, "page", 1) for _ in range(100)), bench.work(bench.visitor(), "ask", 50)
+    )
+    assert Counter(bench.turns[:80])["ask"] == pytest.approx(40, abs=2)
+
+
+def test_time_used_long_ago_is_forgiven(bench):
+    earlier = bench.visitor()
+    bench.run(bench.work(earlier, "earlier", 200))
+    bench.now += 60
+    bench.turns.clear()
+    bench.run(bench.work(bench.visitor(), "new", 20), bench.work(earlier, "earlier", 20))
+    assert Counter(bench.turns[:20])["earlier"] == pytest.approx(10, abs=1)
+
+
+def test_threads_are_bounded_and_all_work_still_ends(bench):
+    bench.run(*(bench.work(bench.visitor(), name, 3) for name in range(2 * THREADS)))
+    assert Counter(bench.turns) == dict.fromkeys(range(2 * THREADS), 3)
+    assert bench.most_running == THREADS
+
+
+def test_only_one_thread_computes_at_a_time(bench):
+    computing = threading.Lock()
+
+    def overlaps(job):
+        for _ in range(10):
+            if not computing.acquire(blocking=False):
+                return True
+            time.sleep(0.001)
+            bench.now += 0.001
+            computing.release()
+            job.report(0)
+        return False
+
+    jobs = [Job(bench.scheduler, bench.visitor()) for _ in range(8)]
+    assert bench.run(*(job.run(lambda job=job: overlaps(job)) for job in jobs)) == [False] * 8
+
+
+def test_cancelled_work_stops_even_if_it_catches_exceptions(bench):
+    job = Job(bench.scheduler, bench.visitor())
+    started, ended = threading.Event(), threading.Event()
+
+    def stubborn():
+        started.set()
+        try:
+            for _ in range(5_000):
+                try:
+                    time.sleep(0.001)
+                    job.report(0)
+                except Exception:
+                    continue
+            bench.turns.append("ran to the end")
+        finally:
+            ended.set()
+
+    async def scene():
+        running = asyncio.ensure_future(job.run(stubborn))
+        await asyncio.to_thread(started.wait)
+        running.cancel()
+        await asyncio.to_thread(ended.wait)
+        return await bench.work(bench.visitor(), "next", 1)
+
+    bench.run(scene())
+    assert bench.turns == ["next"]
+
+
+def test_cancelling_at_any_moment_loses_neither_the_turn_nor_a_thread(bench):
+    visitor = bench.visitor()
+
+    async def scene():
+        for round_ in range(500):
+            tasks = [asyncio.ensure_future(bench.work(visitor, "", 3)) for _ in range(6)]
+            for _ in range(round_ % 7):
+                await asyncio.sleep(0)
+            for task in tasks[round_ % 2 :]:
+                task.cancel()
+            await asyncio.wait(tasks)
+        return await Job(bench.scheduler, visitor).run(lambda: visitor.threads)
+
+    assert bench.run(scene()) == [1]
