@@ -69,10 +69,12 @@ class Part:
         names = ("name", "reads", "ahead", "spans", "when", "unless")
         return {name: getattr(self, name) for name in names}
 
-    def deck(self, key: Mapping[str, Any], axis: str | None, report: Report) -> dict[str, Any]:
+    def deck(
+        self, key: Mapping[str, Any], axis: str | None, report: Report, stops: Any = None
+    ) -> dict[str, Any]:
         """Computes the deck along `axis` for `key`, the settings that this part reads."""
         settings = Settings.checked(key)
-        job = Job(settings, axis, _stops(axis, settings), report)
+        job = Job(settings, axis, stops or _stops(axis, settings), report)
         content = self.compute(job)
         return {
             "part": self.name,

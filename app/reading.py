@@ -41,7 +41,7 @@ def read_typed(texts: Mapping[str, str]) -> tuple[dict[str, Any], list[Refusal]]
 
 def read_link(query: Mapping[str, str], accept_language: str) -> tuple[Settings, list[Refusal]]:
     """The settings that a link asks for, with defaults for the rest."""
-    values, refusals = read_typed({_fold(name): text for name, text in query.items()})
+    values, refusals = read_typed({fold(name): text for name, text in query.items()})
     defaults = {
         "seed": secrets.randbelow(1_000_000),
         "lang": preferred_language(accept_language),
@@ -63,11 +63,11 @@ def window_around_theta(settings: Settings) -> dict[str, float]:
 
 def preferred_language(accept_language: str) -> str:
     """The first of our languages in the header, which browsers list by preference."""
-    codes = (_fold(entry).split(";")[0].split("-")[0] for entry in accept_language.split(","))
+    codes = (fold(entry).split(";")[0].split("-")[0] for entry in accept_language.split(","))
     return next((code for code in codes if code in LANGUAGES), LANGUAGES[0])
 
 
-def _fold(text: str) -> str:
+def fold(text: str) -> str:
     return unicodedata.normalize("NFKC", text).strip().lower()
 
 
@@ -84,9 +84,9 @@ def _read(name: str, text: str) -> Any:
 
 
 def _read_choice(text: str, meanings: Mapping[str, Any], allowed: list[str]) -> Any:
-    if _fold(text) not in meanings:
+    if fold(text) not in meanings:
         raise _Refused("refused_choice", allowed=", ".join(allowed))
-    return meanings[_fold(text)]
+    return meanings[fold(text)]
 
 
 def _read_bounded(text: str, low: float, high: float, *, whole: bool) -> float:

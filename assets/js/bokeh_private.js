@@ -32,6 +32,9 @@ export function shareRenderer(view, renderer, isTakenOver, paint) {
   rendererView._paint = (ctx) => (isTakenOver() ? paint(ctx) : _paint.call(rendererView, ctx));
 }
 
+/** The figure's layers as painted, bottom first. */
+export const canvasesOf = ({ canvas_view }) => [canvas_view.primary.canvas, canvas_view.overlays.canvas];
+
 export function discard(view) {
   const { document } = view.model;
   document.clear();

@@ -3,6 +3,7 @@
 import { discard, paintAfter, setData } from "./bokeh_private.js";
 import { Plane } from "./plane.js";
 
+const RETRY_AFTER = 1500; // ms
 const darkness = matchMedia("screen and (prefers-color-scheme: dark)");
 const currentTheme = () => document.documentElement.dataset.theme ?? (darkness.matches ? "dark" : "light");
 
@@ -13,6 +14,7 @@ export class Figure {
   view = null;
   plane = null;
   size = 0;
+  lens = null; // draws everything larger (teaching/lens.js)
 
   constructor(element, lab) {
     Object.assign(this, { element, lab, name: element.dataset.figure });
@@ -30,10 +32,7 @@ export class Figure {
 
   /** Resolves once the figure exists. */
   build() {
-    return (this.#building ??= this.#embed().catch(() => {
-      this.#building = null;
-      setTimeout(() => this.build(), 2000);
-    }));
+    return (this.#building ??= this.#embed());
   }
 
   show(frame) {
@@ -45,7 +44,7 @@ export class Figure {
     const { config, words } = this.lab.page;
     const theme = currentTheme();
     const definition = config.figures[this.name][theme]; // a URL, or the figure itself
-    const item = typeof definition === "string" ? await (await fetch(definition)).json() : definition;
+    const item = typeof definition === "string" ? await fetched(definition) : definition;
     const previous = this.view;
     [this.view] = await Bokeh.embed.embed_item(item, this.element);
     if (previous) discard(previous);
@@ -63,7 +62,7 @@ export class Figure {
     // Entries under the figure's own name are for it alone.
     const frame = { ...this.#frame, ...this.#frame[this.name] };
     paintAfter(this.view, () => {
-      const entries = { ...frame, ...this.plane?.place(frame, this.size) };
+      const entries = { ...frame, ...(this.lens?.place(this, frame) ?? this.plane?.place(frame, this.size)) };
       for (const model of this.models) this.#fill(model, entries);
     });
   }
@@ -77,6 +76,16 @@ export class Figure {
     else if (model.type === "Range1d" && entry) model.setv({ start: entry[0], end: entry[1] });
     else if (model.type === "FixedTicker" && entry) model.ticks = entry;
     else if (model.type === "ColumnDataSource") setData(model, entry ?? emptied(model.data));
+  }
+}
+
+/** Keeps trying: the connection's notice tells the visitor about an outage. */
+async function fetched(url) {
+  try {
+    return await (await fetch(url)).json();
+  } catch {
+    await new Promise((resolve) => setTimeout(resolve, RETRY_AFTER));
+    return fetched(url);
   }
 }
 
