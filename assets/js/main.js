@@ -22,3 +22,14 @@ document.querySelector("[data-switch-language]")?.addEventListener("click", () =
   page.notices.render();
   lab.change({ lang });
 });
+
+// The teacher's tools load on first use, so a student's visit never pays for them.
+let tools = null;
+const withTools = (use) =>
+  (tools ??= import("./teaching/tools.js").then(({ loadTools }) => loadTools(lab))).then(use, () => {
+    tools = null;
+    page.notices.set("failure", { say: "failed" });
+  });
+document.querySelector("[data-share]")?.addEventListener("click", () => withTools(({ share }) => share.open()));
+if (settings.present) withTools(({ presentation }) => presentation.enter());
+if (settings.embed) import("./teaching/links.js").then(({ linkToFullLab }) => linkToFullLab(lab));
