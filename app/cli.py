@@ -9,6 +9,7 @@ import webbrowser
 from urllib.parse import urlsplit
 
 import click
+import psutil
 from tornado.netutil import bind_sockets
 
 from .server import limits
@@ -121,16 +122,16 @@ def main(
     """Serve ES Lab: see how evolution strategies find a gradient without differentiating."""
     stop_on_signals()
     sockets = _listen(address, port)
-    host = (
-        "localhost" if address in _EVERY_ADDRESS else f"[{address}]" if ":" in address else address
-    )
     port = sockets[0].getsockname()[1]
-    url = f"http://{host}:{port}{prefix}/"
+    hosts = ["localhost", *_network_addresses()] if address in _EVERY_ADDRESS else [address]
+    url, *others = (
+        f"http://{f'[{host}]' if ':' in host else host}:{port}{prefix}/" for host in hosts
+    )
 
     def announce() -> None:
         click.echo(f"ES Lab is at {url} (Ctrl+C stops it)")
-        if address in _EVERY_ADDRESS:
-            click.echo(f"Others on the network use http://<this machine's address>:{port}{prefix}/")
+        for other in others:
+            click.echo(f"On the network: {other}")
         if not no_browser:
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
 
@@ -146,3 +147,12 @@ def _listen(address: str, port: int) -> list[socket.socket]:
         else:
             problem = f"Cannot listen on {address}, port {port}: {error}"
         raise click.ClickException(problem) from None
+
+
+def _network_addresses() -> list[str]:
+    return [
+        entry.address
+        for entries in psutil.net_if_addrs().values()
+        for entry in entries
+        if entry.family == socket.AF_INET and not entry.address.startswith(("127.", "169.254."))
+    ]

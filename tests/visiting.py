@@ -63,4 +63,4 @@ class Visit:
             self.page.wait_for_timeout(100)
         assert self.g_hat() == expected
         assert self.lab.get_attribute("data-stale") is None
-        assert self.errors == []
+        assert not self.errors, self.errors

@@ -9,6 +9,7 @@ from typing import Any
 
 import orjson
 from bokeh.application.handlers import FunctionHandler
+from bokeh.core.types import ID
 from bokeh.document import Document
 from bokeh.document.events import MessageSentEvent
 from bokeh.protocol import Protocol
@@ -37,6 +38,8 @@ def _fill(document: Document) -> None:
     document.config.reconnect_session = False
     document.config.notifications = None
     Channel().server_doc(document, location=False)
+    # Panel names stylesheets on its CDN, which a component that is never drawn has no use for.
+    document.roots[0].update(stylesheets=[])
 
 
 def start_panel(**settings: Any) -> BokehTornado:
@@ -89,10 +92,10 @@ class Session:
             case {"msgtype": "PATCH-DOC"} if self._pulled:
                 self._on_text(_text_in(content))
             case {"msgtype": "SERVER-INFO-REQ", "msgid": str(request)}:
-                self._send(_protocol.create("SERVER-INFO-REPLY", request))
+                self._send(_protocol.create("SERVER-INFO-REPLY", ID(request)))
             case {"msgtype": "PULL-DOC-REQ", "msgid": str(request)} if not self._pulled:
                 self._pulled = True
-                self._send(_protocol.create("PULL-DOC-REPLY", request, self._session.document))
+                self._send(_protocol.create("PULL-DOC-REPLY", ID(request), self._session.document))
             case _:
                 raise ValueError("unexpected message")
 

@@ -11,6 +11,7 @@ from collections.abc import Callable
 from multiprocessing.connection import wait
 from pathlib import Path
 
+_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 _RESTART_PAUSE_SECONDS = 0.2
 
 log = logging.getLogger(__name__)
@@ -27,8 +28,8 @@ def stop_on_signals() -> None:
             worker.join()
         os._exit(0)
 
-    signal.signal(signal.SIGINT, stop)
-    signal.signal(signal.SIGTERM, stop)
+    for number in _STOP_SIGNALS:
+        signal.signal(number, stop)
 
 
 def available_cores(cgroup: Path = Path("/sys/fs/cgroup")) -> int:
@@ -62,12 +63,18 @@ def run_in_processes(serve: Callable[[], None], count: int, on_started: Callable
 
 def _start(serve: Callable[[], None]) -> multiprocessing.process.BaseProcess:
     def work() -> None:
+        for number in _STOP_SIGNALS:
+            signal.signal(number, signal.SIG_DFL)
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS)
         threading.Thread(target=_end_with_parent, daemon=True).start()
         serve()
 
     # Forked, so that workers share the loaded libraries and warm caches.
     worker = multiprocessing.get_context("fork").Process(target=work, daemon=True)
+    # A signal in the middle of the fork would be lost, or run the parent's handler in the child.
+    signal.pthread_sigmask(signal.SIG_BLOCK, _STOP_SIGNALS)
     worker.start()
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS)
     return worker
 
 

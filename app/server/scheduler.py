@@ -134,9 +134,10 @@ class Scheduler:
             self._pool.submit(self._execute, step)
 
     def _can_run(self, step: _Step) -> bool:
-        return step.has_thread or (
-            self._threads < THREADS and step.job.owner.threads < THREADS_PER_SHARE
-        )
+        # Half the threads are kept for those who have none yet.
+        held = step.job.owner.threads
+        room = THREADS // 2 if held else THREADS
+        return step.has_thread or (self._threads < room and held < THREADS_PER_SHARE)
 
     def _count_thread(self, step: _Step, change: int) -> None:
         self._threads += change

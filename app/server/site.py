@@ -1,5 +1,6 @@
 """What one server process serves, and how."""
 
+import asyncio
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -26,6 +27,7 @@ class Site:
     options: Options
     scheduler: Scheduler = field(default_factory=Scheduler)
     visitors: int = 0
+    door: asyncio.Lock = field(default_factory=asyncio.Lock)
     waiting_requests: Counter[str] = field(default_factory=Counter)
 
     def __post_init__(self) -> None:

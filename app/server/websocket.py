@@ -17,6 +17,7 @@ from .visitor import Visitor
 # Close codes, as assets/js/connection.js reads them. Tornado itself sends TOO_BIG for a frame.
 UNEXPECTED, TOO_FAST, TOO_BIG, FULL = 1003, 1008, 1009, 1013
 
+_BETWEEN_ARRIVALS_SECONDS = 0.001
 _FRAME_RATE = limits.ASKS_PER_SECOND * FRAMES_PER_MESSAGE
 _FRAME_BURST = limits.ASK_BURST * FRAMES_PER_MESSAGE
 
@@ -34,6 +35,14 @@ class ChannelSocket(Handler, WebSocketHandler):
         return "bokeh" if "bokeh" in subprotocols else None
 
     async def open(self, *args: str, **kwargs: str) -> None:
+        # Building a session holds the loop for some milliseconds. When a whole class arrives at
+        # once they enter one by one, and those inside are served in between.
+        async with self.site.door:
+            await asyncio.sleep(_BETWEEN_ARRIVALS_SECONDS)
+            if self.ws_connection and not self.ws_connection.is_closing():
+                await self._admit()
+
+    async def _admit(self) -> None:
         if self.site.visitors >= self.site.options.max_visitors:
             self.close(FULL, "too many visitors")
             return

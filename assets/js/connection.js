@@ -9,7 +9,7 @@ const WATCH_MS = 250;
 const PING_AFTER_MS = 1500;
 // How long a silence may last, in an open socket and in one that is opening. Each doubles whenever
 // it runs out, so that a slow link still gets through.
-const PATIENCE_MS = { open: 3000, opening: 2000 };
+const PATIENCE_MS = { open: 3000, opening: 3000 };
 const LONGEST_PATIENCE_MS = 60000;
 const HEALTH_EVERY_MS = 1000;
 const HEALTH_TIMEOUT_MS = 3000;

@@ -1,8 +1,10 @@
 import os
+import re
 import signal
 import socket
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -24,7 +26,9 @@ def run(monkeypatch):
         launched.update(address=sockets[0].getsockname(), options=options, procs=procs)
         for listener in sockets:
             listener.close()
+        on_started()
 
+    monkeypatch.setenv("ES_LAB_NO_BROWSER", "1")
     monkeypatch.setattr(cli, "launch", launch)
     monkeypatch.setattr(cli, "stop_on_signals", lambda: None)
     return lambda *options, **env: (CliRunner().invoke(cli.main, options, env=env), launched)
@@ -37,6 +41,25 @@ def test_alone_it_serves_loopback_port_5006_in_one_process(run, monkeypatch):
     _, launched = run()
     assert asked == [("127.0.0.1", 5006)]
     assert (launched["options"], launched["procs"]) == (Options(), 1)
+
+
+def test_serving_the_network_prints_the_address_to_share(run, monkeypatch):
+    def entry(address, family=socket.AF_INET):
+        return SimpleNamespace(address=address, family=family)
+
+    interfaces = {
+        "lo": [entry("127.0.0.1")],
+        "wifi": [entry("fe80::1", socket.AF_INET6), entry("192.0.2.7")],
+    }
+    listen = cli._listen
+    monkeypatch.setattr(psutil, "net_if_addrs", lambda: interfaces)
+    monkeypatch.setattr(cli, "_listen", lambda _, port: listen("127.0.0.1", port))
+    result, launched = run("--address", "0.0.0.0", "--port", "0", "--prefix", "lab")
+    port = launched["address"][1]
+    assert re.findall(r"http\S+", result.output) == [
+        f"http://localhost:{port}/lab/",
+        f"http://192.0.2.7:{port}/lab/",
+    ]
 
 
 def test_options_read_the_environment(run):

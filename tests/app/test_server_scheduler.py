@@ -99,6 +99,13 @@ def test_threads_are_bounded_and_all_work_still_ends(bench):
     assert bench.most_running == THREADS
 
 
+def test_many_greedy_visitors_leave_half_the_threads_for_newcomers(bench):
+    greedy = [bench.visitor() for _ in range(THREADS // THREADS_PER_SHARE)]
+    crowd = [bench.work(visitor, "greedy", 20) for visitor in greedy * THREADS_PER_SHARE]
+    bench.run(*crowd)
+    assert bench.most_running == THREADS // 2
+
+
 def test_only_one_thread_computes_at_a_time(bench):
     computing = threading.Lock()
 

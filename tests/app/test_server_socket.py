@@ -1,5 +1,6 @@
 import contextlib
 import json
+import socket
 import time
 
 import pytest
@@ -172,6 +173,25 @@ def test_visitors_past_the_limit_are_refused_until_there_is_room():
         with Client(server.url) as fourth:
             assert is_served(fourth)
         assert server.log == ""
+
+
+def test_visitors_who_leave_while_queueing_take_no_place():
+    with Server(command=STAND_IN) as server:
+        handshake = (
+            "GET /ws HTTP/1.1\r\nHost: lab\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+            "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Version: 13\r\n\r\n"
+        )
+        for _ in range(50):
+            with socket.create_connection(("127.0.0.1", server.port)) as visitor:
+                visitor.sendall(handshake.encode())
+        with Client(server.url) as client:
+            assert is_served(client)
+            wait_until(lambda: server.visitors == 1)
+        assert server.log == ""
+
+
+def test_the_session_names_no_other_host(client):
+    assert "://" not in json.dumps(client.document)
 
 
 def test_the_same_token_gives_separate_sessions(stand_in, client):
