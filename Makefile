@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test lint test-slow test-image bench bench-load lock browser
+.PHONY: run test lint test-slow test-image bench bench-load stills lock browser
 
 # Options go in ARGS: make run ARGS="--address 0.0.0.0"
 run: $(VENV)/.app
@@ -30,6 +30,9 @@ bench: browser
 
 bench-load: browser
 	$(BIN)/python -m tests.benchmarks.load $(ARGS)
+
+stills: browser
+	$(BIN)/python -m tests.lesson_stills
 
 # Needs uv. Keeps the locked versions where it can; ARGS=--upgrade moves them.
 UV ?= uv

@@ -8,13 +8,13 @@ from cachetools import LRUCache
 
 from .frames import Part, Report
 from .reading import read_link, read_typed, window_around_theta
-from .settings import FIELDS, Settings
+from .settings import FIELDS, LESSON_SEED, Settings
 from .views import PARTS, VIEWS
 from .wire import pack
 
 _MAX_WANTS = 24
 
-# Decks that no seed enters are the same for a whole class.
+# Decks with no seed, or with the lesson's, are the same for a whole class.
 _shared_decks: LRUCache[Any, bytes] = LRUCache(maxsize=32_000_000, getsizeof=len)
 _shared_lock = threading.Lock()
 
@@ -36,7 +36,7 @@ def answer(ask: Mapping[str, Any], report: Report) -> Iterator[bytes]:
 def packed_deck(part: Part, settings: Settings, axis: str | None, report: Report) -> bytes:
     # A part sees only what it declares, so nothing else of one visitor reaches a shared deck.
     key = {name: getattr(settings, name) for name in part.reads}
-    if "seed" in key:
+    if key.get("seed", LESSON_SEED) != LESSON_SEED:
         return pack(part.deck(key, axis, report))
     identity = (part.name, axis, *(value for name, value in key.items() if name != axis))
     with _shared_lock:

@@ -6,19 +6,17 @@ from functools import cache, partial
 
 from .drawings import DRAWINGS
 from .exchange import Request, Response
+from .lesson import pages as lesson
 from .reading import read_link
-from .rendering import render, script_config, templates
+from .rendering import render, script_config, with_visit
+from .settings import without_lesson
 from .teaching import pages as teaching
-
-_VISIT = "<!-- visit -->"
 
 
 def lab(request: Request) -> Response:
     settings, refusals = read_link(request.query, request.accept_language)
-    visit = templates.get_template("visit.html").render(
-        visit={"settings": settings.values(), "refusals": refusals}
-    )
-    return Response(_lab_shell(settings.lang, settings.view, settings.embed).replace(_VISIT, visit))
+    visit = {"settings": without_lesson(settings.values()), "refusals": refusals}
+    return Response(with_visit(_lab_shell(settings.lang, settings.view, settings.embed), visit))
 
 
 @cache
@@ -33,6 +31,7 @@ def _drawing(path: str, request: Request) -> Response:
 
 PAGES: dict[str, Callable[[Request], Response]] = {
     "": lab,
+    **lesson.PAGES,
     **teaching.PAGES,
     **{path: partial(_drawing, path) for path in DRAWINGS},
 }

@@ -10,7 +10,7 @@ import param
 import es_core as es
 
 from .numbers import NumberError, read_number
-from .settings import FIELDS, LANGUAGES, WINDOW, Settings, is_switch, preset
+from .settings import FIELDS, LANGUAGES, WINDOW, Settings, is_switch, preset, without_lesson
 
 # A refusal holds a message's key under "say", and the values for that message's blanks.
 Refusal = dict[str, Any]
@@ -41,7 +41,7 @@ def read_typed(texts: Mapping[str, str]) -> tuple[dict[str, Any], list[Refusal]]
 
 def read_link(query: Mapping[str, str], accept_language: str) -> tuple[Settings, list[Refusal]]:
     """The settings that a link asks for, with defaults for the rest."""
-    values, refusals = read_typed({fold(name): text for name, text in query.items()})
+    values, refusals = read_typed(without_lesson({fold(key): text for key, text in query.items()}))
     defaults = {
         "seed": secrets.randbelow(1_000_000),
         "lang": preferred_language(accept_language),

@@ -1,5 +1,6 @@
 """Renders a page's template, with the configuration that its scripts read."""
 
+from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -11,9 +12,9 @@ import es_core as es
 from . import palette
 from .drawings import figure_path
 from .messages import LAB_AREAS, catalog
-from .settings import FIELDS, LANGUAGES, STOPS, preset
+from .settings import FIELDS, LANGUAGES, STOPS, preset, without_lesson
 from .statics import static_url
-from .views import FIGURES, VIEWS
+from .views import VIEWS
 
 _ASSETS = files("es_lab.assets")
 
@@ -43,6 +44,15 @@ def render(template: str, lang: str, areas: tuple[str, ...] = LAB_AREAS, **conte
     return templates.get_template(template).render(lang=lang, words=catalog(lang, areas), **context)
 
 
+def with_visit(page: str, visit: dict[str, Any]) -> str:
+    """A page that is the same for everyone, with what belongs to one visit put in."""
+    return page.replace("<!-- visit -->", templates.get_template("visit.html").render(visit=visit))
+
+
+def figure_paths(names: Iterable[str]) -> dict[str, dict[str, str]]:
+    return {name: {theme: figure_path(name, theme) for theme in palette.THEMES} for name in names}
+
+
 @cache
 def script_config(areas: tuple[str, ...] = LAB_AREAS) -> dict[str, Any]:
     """What every page with live figures tells its scripts."""
@@ -51,15 +61,15 @@ def script_config(areas: tuple[str, ...] = LAB_AREAS) -> dict[str, Any]:
             name: {"parts": [part.plan() for part in view.parts], "figures": list(view.figures)}
             for name, view in VIEWS.items()
         },
-        "defaults": {name: field.default for name, field in FIELDS.items()},
+        "defaults": {name: field.default for name, field in without_lesson(FIELDS).items()},
         "bounds": {name: FIELDS[name].bounds for name in ("seed", "x")},
         "presets": {name: preset(name) for name in es.LANDSCAPES},
-        "stops": STOPS,
+        "stops": without_lesson(STOPS),
         "messages": {lang: catalog(lang, areas) for lang in LANGUAGES},
         "themes": {
             theme: {"colours": colours, "ramp": palette.ramp(theme), "dashes": palette.DASHES}
             for theme, colours in palette.THEMES.items()
         },
-        "figures": {name: {t: figure_path(name, t) for t in palette.THEMES} for name in FIGURES},
+        "figures": figure_paths(name for view in VIEWS.values() for name in view.figures),
         "panelUrl": static_url("panel.min.js"),
     }

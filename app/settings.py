@@ -12,6 +12,7 @@ import es_core as es
 LANGUAGES = ("en", "ja")
 REACH = 1000
 MAX_STEPS = 500
+LESSON_SEED = 135  # every figure of the lesson opens with it
 
 
 def _choice(*options: str) -> Any:
@@ -47,6 +48,10 @@ class Settings(param.Parameterized):
     generation = param.Integer(0, bounds=(0, MAX_STEPS))
     cost = _choice("generations", "evaluations")
 
+    pair_theta = param.Number(2, bounds=(-10, 10))
+    pair_eps = param.Number(1, bounds=(-10, 10))
+    pair_loss = _choice("square", "cube")
+
     embed = param.Boolean(False)
     present = param.Boolean(False)
 
@@ -76,11 +81,18 @@ class Settings(param.Parameterized):
 
 FIELDS: dict[str, Any] = {n: p for n, p in Settings.param.objects().items() if n != "name"}
 
+# Only the lesson's worked example has these. They are in no link, and the lab never hears of them.
+LESSON_SETTINGS = ("pair_theta", "pair_eps", "pair_loss")
+
 # Groups of settings that are read together.
 SHAPE = ("landscape", "formula")
 WINDOW = ("cx", "cy", "radius")
 POINT = (*SHAPE, "offset", "x", "y")
 ESTIMATE = (*POINT, "method", "sigma", "n", "seed")
+
+
+def without_lesson(by_setting: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in by_setting.items() if name not in LESSON_SETTINGS}
 
 
 def is_switch(name: str) -> bool:
@@ -91,7 +103,8 @@ def preset(name: str) -> dict[str, Any]:
     """The settings that come with a landscape."""
     land = es.landscape(name)
     (x, y), (cx, cy) = land.start, land.center
-    return dict(x=x, y=y, cx=cx, cy=cy, radius=land.radius, eta=land.eta, steps=land.steps)
+    place = {"x": x, "y": y, "cx": cx, "cy": cy, "radius": land.radius}
+    return {**place, "eta": land.eta, "steps": land.steps}
 
 
 @lru_cache(maxsize=512)
@@ -117,4 +130,6 @@ STOPS: dict[str, list[float]] = {
     "sigma": [step / 20 for step in range(1, 41)],
     "offset": [*(-offset for offset in reversed(_OFFSETS)), 0, *_OFFSETS],
     "eta": _decades((1, 1.5, 2, 3, 5, 7), "eta", 1e-5),
+    "pair_theta": [step / 10 for step in range(-30, 31)],
+    "pair_eps": [step / 10 for step in range(-20, 21)],
 }

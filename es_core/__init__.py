@@ -7,6 +7,7 @@ from .estimators import METHODS, Estimate, Method, estimate
 from .fields import smoothed_field
 from .formulas import FormulaError, formula
 from .landscapes import LANDSCAPES, Landscape, landscape
+from .pairs import Pair, one_pair
 from .ranges import loss_range
 from .regions import Region
 from .repeats import ErrorByN, Trials, error_by_n, trials
@@ -30,6 +31,7 @@ __all__ = [
     "Landscape",
     "Method",
     "MethodScore",
+    "Pair",
     "Region",
     "Scene",
     "Smoothed",
@@ -48,6 +50,7 @@ __all__ = [
     "landscape",
     "length_ratio",
     "loss_range",
+    "one_pair",
     "smoothed",
     "smoothed_field",
     "sweep",

@@ -22,7 +22,7 @@ from ..contours import Floats
 from .base import FONT, Colours, blank_plot, source
 
 
-Style = Literal["solid", "dashed", "dotted", "dots", "squares", "ring", "rule"]
+Style = Literal["solid", "dashed", "dotted", "dots", "discs", "squares", "ring", "rule"]
 
 
 @dataclass(frozen=True)
@@ -76,8 +76,9 @@ def log_range(*series: Floats) -> list[float]:
 
 
 def _glyph(series: Series, colour: str) -> Line | Scatter | VSpan:
-    if series.style == "dots":
-        return Scatter(x="x", y="y", size=6, fill_color=colour, line_color=None)
+    if series.style in ("dots", "discs"):
+        size = 6 if series.style == "dots" else 11
+        return Scatter(x="x", y="y", size=size, fill_color=colour, line_color=None)
     if series.style == "squares":
         return Scatter(x="x", y="y", marker="square", size=8, fill_color=None, line_color=colour)
     if series.style == "ring":

@@ -2,9 +2,11 @@
 
 from .descent import DESCENT
 from .explore import EXPLORE
+from .lesson import LESSON
 from .trials import TRIALS
 
 VIEWS = {"explore": EXPLORE, "trials": TRIALS, "descent": DESCENT}
 
-PARTS = {part.name: part for view in VIEWS.values() for part in view.parts}
-FIGURES = {name: draw for view in VIEWS.values() for name, draw in view.figures.items()}
+_ALL = (*VIEWS.values(), LESSON)
+PARTS = {part.name: part for view in _ALL for part in view.parts}
+FIGURES = {name: draw for view in _ALL for name, draw in view.figures.items()}

@@ -1,0 +1,68 @@
+// A figure of the lesson: a Lab that is started when it is about to be seen.
+
+import { Lab } from "../lab.js";
+import { queryFor } from "../link.js";
+import { Trail } from "./trail.js";
+
+export class LessonFigure {
+  #lab = null;
+  #opening;
+  #waiting; // the settings to start with
+
+  constructor(root, page) {
+    const { settings, parts } = page.config.lesson[root.dataset.lessonFigure];
+    this.#opening = this.#waiting = settings;
+    const watcher = new IntersectionObserver(
+      (entries) => {
+        if (!entries.some((entry) => entry.isIntersecting)) return;
+        watcher.disconnect();
+        this.#start(root, page, parts);
+      },
+      { rootMargin: "400px" },
+    );
+    watcher.observe(root);
+  }
+
+  get settings() {
+    return this.#lab?.settings ?? this.#waiting;
+  }
+
+  show(settings) {
+    this.#waiting = { ...settings, lang: this.#opening.lang };
+    this.#lab?.playback.pause();
+    this.#lab?.change(this.#waiting);
+  }
+
+  /** Starts over, from now on with these changes to the opening settings. */
+  pose(changes) {
+    this.show((this.#opening = { ...this.#opening, ...changes }));
+  }
+
+  #start(root, page, parts) {
+    const figures = [...root.querySelectorAll("[data-figure]")].map((element) => element.dataset.figure);
+    const trail = parts.some((part) => part.name === "probe") ? new Trail() : undefined;
+    const lab = new Lab(root, narrowed(page, { [this.#opening.view]: { parts, figures } }), this.#waiting, trail);
+    this.#lab = lab;
+    root.querySelector("[data-restore]").addEventListener("click", () => {
+      trail?.forget();
+      this.show(this.#opening);
+    });
+    const link = root.querySelector("[data-open-lab]");
+    const writeLink = () => (link.search = queryFor({ ...lab.settings, ...lab.frame.in_lab }, page.config));
+    lab.addEventListener("frame", writeLink);
+    writeLink();
+  }
+}
+
+/** The page as one figure sees it, with views that hold only what that figure shows. */
+function narrowed(page, views) {
+  return {
+    config: { ...page.config, views },
+    words: page.words,
+    notices: page.notices,
+    lane: () => page.lane(),
+    get isOpen() {
+      return page.isOpen;
+    },
+  };
+}

@@ -1,0 +1,25 @@
+// The lesson page. Its text is already there; this brings the figures and questions alive.
+
+import { connect } from "../connection.js";
+import { Page } from "../page.js";
+import { setUpExercises } from "./exercises.js";
+import { LessonFigure } from "./figures.js";
+import { keepPlaceAcrossLanguages } from "./place.js";
+import { setUpPredictions } from "./predictions.js";
+
+const STILLS_AFTER = 3000; // ms; until then the first figures have the network to themselves
+
+const page = new Page();
+page.goOnline(connect);
+for (const refusal of JSON.parse(document.getElementById("visit").textContent).refusals) {
+  page.notices.set(refusal.setting, refusal);
+}
+
+const roots = [...document.querySelectorAll("[data-lesson-figure]")];
+const figures = new Map(roots.map((root) => [root.dataset.lessonFigure, new LessonFigure(root, page)]));
+setUpPredictions(page.words);
+setUpExercises(page.words, figures);
+keepPlaceAcrossLanguages(figures);
+
+// Not every browser waits for lazy images when it prints.
+setTimeout(() => document.querySelectorAll(".still").forEach((still) => (still.loading = "eager")), STILLS_AFTER);

@@ -1,0 +1,40 @@
+// Veils a figure until the reader has predicted what it will show, or has asked to see it anyway.
+
+import { recall, remember } from "./memory.js";
+
+export function setUpPredictions(words) {
+  for (const box of document.querySelectorAll("[data-predict]")) setUp(box, words);
+}
+
+function setUp(box, words) {
+  const topic = `prediction.${box.dataset.predict}`;
+  const figure = box.nextElementSibling;
+  const unveil = figure.querySelector("[data-unveil]");
+  const options = [...box.querySelectorAll(".options button")];
+
+  /** `guess` is an option's value, "" for none, or undefined while the question is open. */
+  function show(guess) {
+    const isOpen = guess === undefined;
+    figure.toggleAttribute("data-veiled", isOpen);
+    for (const child of figure.children) child.inert = isOpen && child !== unveil;
+    unveil.hidden = !isOpen;
+    box.toggleAttribute("data-decided", !isOpen);
+    const outcome = box.querySelector("details");
+    Object.assign(outcome, { hidden: isOpen, open: !isOpen });
+    for (const option of options) {
+      option.ariaPressed = String(option.value === guess);
+      option.toggleAttribute("data-true", !isOpen && option.value === box.dataset.right);
+    }
+    words.fill(outcome, { verdict: guess && (guess === box.dataset.right ? "lesson_foreseen" : "lesson_surprised") });
+  }
+
+  for (const button of [...options, unveil]) {
+    button.addEventListener("click", () => {
+      remember(topic, { guess: button.value });
+      show(button.value);
+      // The button that had the focus is gone.
+      if (button === unveil) figure.querySelector("[type=range]").focus({ preventScroll: true });
+    });
+  }
+  show(recall(topic).guess);
+}
