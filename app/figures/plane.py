@@ -82,7 +82,7 @@ def plane(colours: Colours, *, dots: str, ground: str = "valley") -> Plot:
             text_font_style=Field("font_style"),
             anchor="center",
             background_fill_color=colours["card"],
-            background_fill_alpha=0.8,
+            background_fill_alpha=0.7,
             padding=(3, 1),
             border_radius=4,
         ),
@@ -107,10 +107,10 @@ def window(cx: float, cy: float, radius: float) -> dict[str, Any]:
     return {"window": [cx, cy, radius], "ticks": {"x": x, "y": y, "text": text, "anchor": anchor}}
 
 
-def round_down(size: float) -> float:
-    """The largest of …, 0.5, 1, 2, 5, 10, … that is at most `size`."""
+def round_down(size: float, steps: tuple[float, ...] = (1, 2, 5)) -> float:
+    """The largest of `steps` times a power of ten that is at most `size`."""
     power = math.floor(math.log10(size))
-    return max(v for step in (0.5, 1, 2, 5) if (v := float(f"{step}e{power}")) <= size)
+    return max(v for step in (0.5, *steps) if (v := float(f"{step}e{power}")) <= size)
 
 
 def _columns(*names: str) -> dict[str, Any]:

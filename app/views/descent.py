@@ -117,7 +117,8 @@ def _loss_axis(*runs: es.Descent) -> list[float]:
 
 
 def _notes(s: Settings, walk: es.Descent, exact: es.Descent) -> dict[str, Any]:
-    notes: dict[str, Any] = {"smaller_eta": max(round_down(s.eta / 5), FIELDS["eta"].bounds[0])}
+    smaller = min(round_down(s.eta / 5), s.loss.eta)
+    notes: dict[str, Any] = {"smaller_eta": max(smaller, FIELDS["eta"].bounds[0])}
     for name, run in (("es", walk), ("gd", exact)):
         ending = "diverged" if run.diverged else "undefined" if run.undefined else None
         notes |= {f"{name}_note": ending and f"{name}_{ending}", f"last_{name}": len(run.path) - 1}

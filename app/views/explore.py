@@ -12,7 +12,7 @@ from ..contours import Floats
 from ..frames import Job, Part
 from ..settings import ESTIMATE, POINT, Settings
 from ..typeset import mathml
-from .target import Target, target, typical_angle
+from .target import Target, is_defined, target, typical_angle
 from .terrain import MAP, TERRAIN
 from .view import View
 
@@ -96,6 +96,8 @@ def _as_drawn(vectors: Floats, g_hat: Floats, targets: list[Target]) -> Floats:
 def _estimate_with_terms(s: Settings) -> tuple[es.Estimate, Floats]:
     """The estimate, and its terms on the scale of the arrow for ĝ."""
     e = es.estimate(s.loss, s.theta, sigma=s.sigma, n=s.n, seed=s.seed, method=s.method)
+    if not is_defined(e.gradient):
+        return e, np.full_like(e.terms, np.nan)
     if es.METHODS[s.method].unbiased:
         return e, e.terms
     return e, _as_drawn(e.terms, e.gradient, [target(s.loss, s.theta, s.sigma)])
@@ -119,6 +121,7 @@ def _pick(job: Job) -> dict[str, Any]:
     draw, side = divmod(s.picked - 1, len(signs))
     pick = {
         "say": "pick_pair" if len(signs) == 2 else "pick_sample",
+        "number": s.picked,
         "eps": signs[side] * e.eps[draw],
         "loss": e.losses[s.picked - 1],
         "mirror_loss": e.losses[len(signs) * (draw + 1) - 1 - side],

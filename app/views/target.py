@@ -38,7 +38,7 @@ class Target:
     @property
     def unit(self) -> float:
         """A round gradient for the arrows' scale. N and the seed never change it."""
-        return round_down(1.2 * self.slope)
+        return round_down(0.9 * self.slope, (1, 1.5, 2, 3, 5, 7))
 
     @property
     def roles(self) -> list[str]:

@@ -1,23 +1,29 @@
 // Every use, by the figures, of a BokehJS name that is not documented. A browser test guards each.
 
-/** Runs `update`, then paints in this display frame: Bokeh's own timer would skip some. */
-export function paintAfter(view, update) {
-  if (!view.is_paused) {
-    view.pause();
-    let isDue = true;
-    const paint = () => {
-      if (!isDue) return;
-      isDue = false;
-      view.unpause(true);
-      view.repaint();
-    };
-    // Bokeh digests new data in microtasks. Whichever of these two comes first follows them.
-    requestAnimationFrame(paint);
-    const { port1, port2 } = new MessageChannel();
-    port1.onmessage = () => (port1.close(), paint());
-    port2.postMessage(null);
+// Our figures select, mute and decimate nothing, yet Bokeh would update a glyph for each of those.
+const UNUSED_GLYPHS = ["decimated_glyph", "selection_glyph", "nonselection_glyph", "muted_glyph"];
+const GLYPH_UPDATES = ["set_data", "set_visuals", "after_visuals", "after_lazy_visuals", "map_data"];
+
+/**
+ * Takes over when `view` shows new data. The function returned paints all changed sources before
+ * the current task ends; Bokeh's own timer would skip display frames.
+ */
+export function promptPainter(view) {
+  const changed = new Set();
+  for (const renderer of view.renderer_views.values()) {
+    if (!renderer.glyph) continue;
+    renderer.update_data = () => changed.add(renderer);
+    for (const name of UNUSED_GLYPHS) for (const method of GLYPH_UPDATES) renderer[name][method] = () => {};
+    // Searching for what is off the canvas costs more than letting the canvas clip it.
+    renderer._update_masked_indices = () => renderer.all_indices;
   }
-  update();
+  return async () => {
+    const renderers = [...changed];
+    changed.clear();
+    await Promise.all(renderers.map((renderer) => renderer.set_data()));
+    if (renderers.length) view.invalidate_painters(...renderers);
+    view.repaint();
+  };
 }
 
 export function setData(source, data) {

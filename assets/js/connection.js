@@ -142,7 +142,9 @@ export function connect({ panelUrl, onReply, onProgress, onDone, onStatus }) {
 
 async function isHealthy(timeoutMs) {
   try {
-    const response = await fetch("healthz", { signal: AbortSignal.timeout(timeoutMs) });
+    // Through the cache, a check would queue behind an earlier one that was lost.
+    const options = { cache: "no-store", signal: AbortSignal.timeout(timeoutMs) };
+    const response = await fetch("healthz", options);
     // A Wi-Fi sign-in page answers every address with 200.
     return (await response.json()).status === "ok";
   } catch {
@@ -150,17 +152,20 @@ async function isHealthy(timeoutMs) {
   }
 }
 
-/** Checks overlap, so that one lost in an outage does not delay the next. */
+/**
+ * Checks overlap, so that one lost in an outage does not delay the next. The first few come
+ * quickly, to use up the dead connections that the browser may be keeping for reuse.
+ */
 function untilHealthy(onUnhealthy) {
   let healthy = false;
   return new Promise(async (resolve) => {
-    while (!healthy) {
+    for (let checks = 1; !healthy; checks++) {
       isHealthy(HEALTH_TIMEOUT_MS).then((ok) => {
         healthy ||= ok;
         if (healthy) resolve();
         else onUnhealthy();
       });
-      await pause(HEALTH_EVERY_MS);
+      await pause(HEALTH_EVERY_MS * Math.min(checks / 10, 1));
     }
   });
 }

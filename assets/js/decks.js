@@ -28,12 +28,18 @@ export class Decks {
     this.#shown.set(deck.part, contentOf(deck, Math.max(0, rowOf(deck, settings))));
   }
 
+  /** With no answer on its way, old numbers must not pass for current ones. */
+  dropStandIns() {
+    this.#shown.clear();
+  }
+
   hasAlong(part, axis, settings) {
     return this.#of(part.name).some((deck) => deck.axis === axis && fits(deck, settings));
   }
 
+  /** The oldest match, so that a deck arriving later does not redraw the same frame. */
   find(part, settings) {
-    return this.#of(part.name).find((deck) => fits(deck, settings) && rowOf(deck, settings) >= 0);
+    return this.#of(part.name).findLast((deck) => fits(deck, settings) && rowOf(deck, settings) >= 0);
   }
 
   /** The frame for `settings`, and the parts of it that are stand-ins or absent. */

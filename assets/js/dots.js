@@ -21,7 +21,7 @@ export class Dots {
     const total = Math.min(count, draws.length / 2) * signs.length;
     const [x, y, shade] = [new Float64Array(total), new Float64Array(total), new Uint8Array(total)];
     // Dots are shaded by loss, or all in one symbol's colour. The last shade is for "no value".
-    this.ramp = dot_role ? [`${this.theme.colours[dot_role]}66`] : this.theme.ramp;
+    this.ramp = dot_role ? [`${this.theme.colours[dot_role]}44`] : this.theme.ramp;
     const unknown = this.ramp.length - 1;
     for (let i = 0; i < total; i++) {
       const draw = 2 * Math.floor(i / signs.length);
@@ -84,7 +84,7 @@ export class Dots {
       const side = Math.ceil(diameter + pixelRatio);
       const ctx = new OffscreenCanvas(side, side * ramp.length).getContext("2d", { willReadFrequently: true });
       ctx.lineWidth = pixelRatio;
-      ctx.strokeStyle = this.theme.colours.dot_edge + (diameter > 5.5 * pixelRatio ? "66" : "22");
+      ctx.strokeStyle = this.theme.colours.dot_edge + (diameter > 5.5 * pixelRatio ? "66" : "11");
       ramp.forEach((colour, i) => {
         ctx.beginPath();
         ctx.arc(side / 2, side * (i + 0.5), diameter / 2, 0, 2 * Math.PI);

@@ -1,6 +1,6 @@
 // One Bokeh figure, as Python defined it (app/figures), filled from frames by the names of its models.
 
-import { discard, paintAfter, setData } from "./bokeh_private.js";
+import { discard, promptPainter, setData } from "./bokeh_private.js";
 import { Plane } from "./plane.js";
 
 const RETRY_AFTER = 1500; // ms
@@ -11,6 +11,7 @@ export class Figure {
   #frame = null;
   #shown = new Map();
   #building = null;
+  #paint = null;
   view = null;
   plane = null;
   size = 0;
@@ -52,6 +53,7 @@ export class Figure {
     this.models = [...document.all_models].filter((model) => model.name);
     const isPlane = this.models.some((model) => model.name === "dots");
     this.plane = isPlane ? new Plane(this, config.themes[theme], words) : null;
+    this.#paint = promptPainter(this.view);
     this.#shown.clear();
     this.#draw();
   }
@@ -61,10 +63,9 @@ export class Figure {
     if (!this.models || !this.size || !config.views[this.#frame?.view]?.figures.includes(this.name)) return;
     // Entries under the figure's own name are for it alone.
     const frame = { ...this.#frame, ...this.#frame[this.name] };
-    paintAfter(this.view, () => {
-      const entries = { ...frame, ...(this.lens?.place(this, frame) ?? this.plane?.place(frame, this.size)) };
-      for (const model of this.models) this.#fill(model, entries);
-    });
+    const entries = { ...frame, ...(this.lens?.place(this, frame) ?? this.plane?.place(frame, this.size)) };
+    for (const model of this.models) this.#fill(model, entries);
+    this.#paint();
   }
 
   #fill(model, entries) {

@@ -10,7 +10,9 @@ import { Supply } from "./supply.js";
 import { Typing } from "./typing.js";
 
 // Changing one of these leaves the sample that was pointed at in place.
-const KEEPS_PICK = ["picked", "sigma", "offset", "contours", "differences", "terms", "lang"];
+const KEEPS_PICK = ["picked", "contours", "differences", "terms", "lang"];
+const STREAM_GAP = 60; // ms
+const FADE_AFTER = 400; // ms without an answer, after which what is shown is marked as old
 
 /** Dispatches "change" when the settings change and "frame" when it has shown one. */
 export class Lab extends EventTarget {
@@ -18,6 +20,10 @@ export class Lab extends EventTarget {
   frame = {};
   parts = [];
   missing = [];
+  #fading = 0;
+  #drawn = {};
+  #drawnAt = -Infinity;
+  #request = 0;
 
   constructor(root, page, settings, decks = new Decks()) {
     super();
@@ -80,25 +86,69 @@ export class Lab extends EventTarget {
 
   showProgress(fraction) {
     const bar = this.root.querySelector("progress");
-    bar.hidden = fraction === null || !this.missing.length;
-    bar.value = fraction ?? 0;
+    const isHidden = fraction === null || !this.missing.length;
+    if (bar.hidden !== isHidden) bar.hidden = isHidden;
+    if (!isHidden) bar.value = fraction;
+  }
+
+  standIn(deck) {
+    this.decks.standIn(deck, this.settings);
+    this.#stopFading();
   }
 
   /** Shows the best frame at hand for the settings, and sees to it that the rest is coming. */
   refresh() {
+    if (!this.page.isOpen) this.decks.dropStandIns();
     this.parts = partsFor(this.page.config.views, this.settings);
     const { frame, missing } = this.decks.lookUp(this.parts, this.settings);
     // The arrows' scale holds still under the finger.
     if (this.held && this.frame.unit && frame.unit) frame.unit = this.frame.unit;
-    Object.assign(this, { frame, missing });
+    this.missing = missing;
     this.supply.review();
-
-    const isStale = missing.length > 0 || this.typing.isWaiting;
-    this.root.toggleAttribute("data-stale", isStale);
-    if (this.root.ariaBusy !== String(isStale)) this.root.ariaBusy = String(isStale);
-    if (!isStale) this.showProgress(null);
-    this.page.words.fill(this.root, frame);
-    for (const figure of this.figures) figure.show(frame);
-    this.dispatchEvent(new Event("frame"));
+    this.frame = frame;
+    if (this.#isStale) this.#markStale(true);
+    // A lone change is drawn at once; a stream of them once per display frame.
+    if (this.#request) return;
+    if (performance.now() - this.#drawnAt > STREAM_GAP) this.#draw();
+    else this.#request = requestAnimationFrame(() => this.#draw());
   }
+
+  get #isStale() {
+    return this.missing.length > 0 || this.typing.isWaiting;
+  }
+
+  #draw() {
+    this.#request = 0;
+    this.#markStale(this.#isStale);
+    if (isSame(this.frame, this.#drawn)) return;
+    this.#drawn = this.frame;
+    this.page.words.fill(this.root, this.frame);
+    for (const figure of this.figures) figure.show(this.frame);
+    this.dispatchEvent(new Event("frame"));
+    this.#drawnAt = performance.now();
+  }
+
+  #markStale(isStale) {
+    if (this.root.ariaBusy !== String(isStale)) {
+      this.root.ariaBusy = String(isStale);
+      this.root.toggleAttribute("data-stale", isStale);
+    }
+    if (isStale) {
+      this.#fading ||= setTimeout(() => this.root.toggleAttribute("data-faded", true), FADE_AFTER);
+    } else {
+      this.#stopFading();
+      this.showProgress(null);
+    }
+  }
+
+  #stopFading() {
+    clearTimeout(this.#fading);
+    this.#fading = 0;
+    this.root.toggleAttribute("data-faded", false);
+  }
+}
+
+function isSame(a, b) {
+  const names = Object.keys(a);
+  return names.length === Object.keys(b).length && names.every((name) => Object.is(a[name], b[name]));
 }

@@ -19,7 +19,7 @@ export class Plane {
 
   /** The entries for the plane's sources and ranges. */
   place(frame, size) {
-    if (!frame.window) return {};
+    if (!frame.window) return { contours: undefined }; // not the setting of that name
     const [cx, cy, radius] = frame.window;
     const inView = ([x, y]) => [(x - cx) / (2 * radius) + 0.5, (y - cy) / (2 * radius) + 0.5];
     const dots = this.dots.place({ spread: frame.sigma, ...frame }, size);
@@ -35,7 +35,7 @@ export class Plane {
       ramp: this.dots.ramp,
       words: this.words,
     };
-    for (const draw of [ring, pairs, strays, paths, chain, pick, arrows, step, spots, parent, scaleBar]) draw(scene);
+    for (const draw of [axes, ring, fewDots, pairs, strays, paths, chain, pick, arrows, step, spots, parent, scaleBar]) draw(scene);
     return {
       ...scene.sketch.finish(),
       [this.dots.sourceName]: dots,
@@ -60,6 +60,15 @@ function outlines(regions) {
 
 const columns = (points) => [points.map((p) => p[0]), points.map((p) => p[1])];
 const isOutside = ([x, y]) => x < 0 || x > 1 || y < 0 || y > 1;
+
+function axes({ frame, origin: [x, y], sketch, colours }) {
+  if (frame.hide_parent) sketch.line([0, 1, NaN, x, x], [y, y, NaN, 0, 1], colours.muted, { alpha: 0.3 });
+}
+
+/** While every dot can be told apart, labels keep off them. */
+function fewDots({ dots, inView, sketch }) {
+  for (let i = 0; i < dots.x.length && dots.x.length <= 60; i++) sketch.keepClear(inView([dots.x[i], dots.y[i]]), 3);
+}
 
 function ring({ frame, inView, sketch, colours }) {
   if (frame.hide_parent) return;
@@ -98,14 +107,13 @@ function strays({ frame, dots, inView, sketch, ramp }) {
 }
 
 /** Lines in the data's coordinates: `{role, xs, ys}`, and `grows` to end at the current generation. */
-function paths({ frame, inView, sketch, colours, words }) {
+function paths({ frame, inView, sketch, words }) {
   for (const { role, xs, ys, grows, say } of frame.paths ?? []) {
     const length = grows ? Math.min(xs.length, frame.generation + 1) : xs.length;
     // Canvas paths fail far outside the view, where a diverging run ends up.
     const near = (point) => point.map((v) => 0.5 + (v - 0.5) / Math.max(1, Math.hypot(point[0] - 0.5, point[1] - 0.5) / 20));
     const points = Array.from({ length }, (_, i) => near(inView([xs[i], ys[i]])));
-    sketch.line(...columns(points), colours.card, { width: 4.5, alpha: 0.7 });
-    sketch.line(...columns(points), colours[role], { width: 2, dash: sketch.theme.dashes[role] });
+    sketch.stroke(...columns(points), role, 2);
     if (say) spot(sketch, points.at(-1), role, "circle", words.text(say));
   }
 }
@@ -115,10 +123,11 @@ function chain({ frame, dots, origin, scale, sketch, ramp, colours }) {
   let from = origin;
   frame.chain?.forEach((sum, i) => {
     const to = origin.map((v, axis) => v + sum[axis] * scale);
-    const colour = frame.signs?.length === 1 ? ramp[dots.shade[i]] : colours.muted;
+    const colour = ramp[dots.shade[i * frame.signs?.length]] ?? colours.muted;
     const [dx, dy] = [to[0] - from[0], to[1] - from[1]];
-    sketch.line(...columns([from, to]), colour, { width: 2 });
-    const head = Math.min(7, Math.hypot(dx, dy) / sketch.pixel);
+    sketch.line(...columns([from, to]), colours.dot_edge, { width: 3.5, alpha: 0.5 });
+    sketch.line(...columns([from, to]), colour, { width: 2.2 });
+    const head = Math.min(8, Math.hypot(dx, dy) / sketch.pixel);
     sketch.mark(to, "triangle", head, colour, { angle: Math.atan2(dy, dx) - Math.PI / 2 });
     from = to;
   });
@@ -130,7 +139,7 @@ function pick({ frame, dots, inView, origin, scale, sketch, colours }) {
   const point = inView([dots.x[index], dots.y[index]]);
   sketch.line(...columns([origin, point]), colours.ink, { alpha: 0.7 });
   sketch.mark(point, "circle", 19, null, { line: colours.ink, width: 1.5 });
-  if (frame.pick?.term_arrow) {
+  if (frame.pick?.number === frame.picked) {
     const tip = origin.map((v, axis) => v + frame.pick.term_arrow[axis] * scale);
     sketch.line(...columns([origin, tip]), colours.g_hat, { width: 7, alpha: 0.45 });
   }

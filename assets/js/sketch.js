@@ -14,6 +14,7 @@ export class Sketch {
   labels = table("x", "y", "text", "colour", "font_size", "font_style");
   #taken = []; // boxes that labels keep clear of: [x, y, half width, half height]
   #wanted = [];
+  #strokes = [];
 
   constructor(theme, size) {
     this.theme = theme;
@@ -22,6 +23,13 @@ export class Sketch {
 
   line(xs, ys, colour, { width = 1, dash = [], alpha = 1 } = {}) {
     append(this.lines, { xs, ys, colour, width, dash, alpha });
+  }
+
+  /** A line in a symbol's style, on a halo that lifts it off the dots but hides no other such line. */
+  stroke(xs, ys, role, width) {
+    const { colours, dashes } = this.theme;
+    this.line(xs, ys, colours.card, { width: width + 3, alpha: 0.7 });
+    this.#strokes.push([xs, ys, colours[role], { width, dash: dashes[role] }]);
   }
 
   mark([x, y], marker, size, fill, { line = null, width = 1, angle = 0 } = {}) {
@@ -52,11 +60,10 @@ export class Sketch {
     const along = (distance) => [x + ux * distance, y + uy * distance];
     const head = Math.min(HEAD, Math.max(5, shown / this.pixel));
     const neck = along(Math.max(0, shown - 0.7 * head * this.pixel));
-    const { colours, dashes } = this.theme;
+    const { colours } = this.theme;
     const [colour, angle, isCut] = [colours[role], Math.atan2(uy, ux), shown < full];
-    const width = role === "g_hat" ? 3.2 : 2.2;
-    this.line([x, neck[0]], [y, neck[1]], colours.card, { width: width + 3, alpha: 0.75 });
-    this.line([x, neck[0]], [y, neck[1]], colour, { width, dash: dashes[role] ?? [] });
+    const width = role === "g_hat" ? 3.6 : 2;
+    this.stroke([x, neck[0]], [y, neck[1]], role, width);
     // Bokeh's triangle reaches 0.58 of its size past its centre.
     this.mark(along(shown - 0.58 * head * this.pixel), "triangle", head, isCut ? colours.card : colour, {
       line: colour,
@@ -68,6 +75,7 @@ export class Sketch {
   }
 
   finish() {
+    for (const stroke of this.#strokes) this.line(...stroke);
     for (const wanted of this.#wanted) this.#placeLabel(wanted);
     return { lines: this.lines, marks: this.marks, labels: this.labels };
   }

@@ -6,6 +6,7 @@ const QUIET = 60; // ms without a change before frames are fetched ahead
 export class Supply {
   #pending = null;
   #timer = 0;
+  #failedOn = null; // asking again for the same settings would fail again
 
   /** `lab` gives the state; `lane` is its line to the server. */
   constructor(lab, lane) {
@@ -15,7 +16,7 @@ export class Supply {
       reply: (decks, id) => this.#receive(decks, id),
       progress: (fraction) => lab.showProgress(fraction),
       done: (failed) => this.#finish(failed),
-      reset: () => this.#finish(false),
+      reset: () => this.#reset(),
     });
   }
 
@@ -23,7 +24,7 @@ export class Supply {
   review() {
     clearTimeout(this.#timer);
     const { missing, held } = this.lab;
-    if (!this.lane.isOpen) return;
+    if (!this.lane.isOpen || this.#failedOn === this.lab.settings) return;
     if (!missing.length) {
       if (!held) this.#timer = setTimeout(() => this.#askAhead(), QUIET);
       return;
@@ -50,7 +51,7 @@ export class Supply {
       axis === "seed"
         ? [1, 2].every((steps) => decks.find(part, { ...settings, seed: this.lab.seedAfter(steps) }))
         : decks.hasAlong(part, axis, settings);
-    return ["seed", "sigma", "n"]
+    return [...new Set(["seed", "sigma", "n", ...parts.flatMap((part) => part.ahead)])]
       .filter((axis) => controls.has(axis))
       .flatMap((axis) => parts.filter((p) => p.ahead.includes(axis) && !isHere(p, axis)).map((p) => [p, axis]))
       .sort(([a], [b]) => a.slow - b.slow);
@@ -72,7 +73,7 @@ export class Supply {
     for (const deck of decks) {
       this.lab.decks.add(deck);
       const isPlain = this.lab.parts.some((part) => part.name === deck.part && part.spans === deck.axis);
-      if (isPlain) this.lab.decks.standIn(deck, this.lab.settings);
+      if (isPlain) this.lab.standIn(deck);
       if (id !== this.#pending?.id) continue;
       this.#pending.wants = this.#pending.wants.filter(([p, axis]) => p.name !== deck.part || axis !== deck.axis);
       this.#pending.urgent = Math.max(0, this.#pending.urgent - 1);
@@ -81,10 +82,18 @@ export class Supply {
   }
 
   #finish(failed) {
+    if (failed) {
+      this.#failedOn = this.#pending?.settings;
+      this.lab.decks.dropStandIns();
+      if (this.lab.missing.length) this.lab.page.notices.set("failure", { say: "failed" });
+    }
     this.#pending = null;
     this.lab.showProgress(null);
-    // Asking again at once would fail again; the next change will.
-    if (failed) this.lab.page.notices.set("failure", { say: "failed" });
-    else this.review();
+    this.lab.refresh();
+  }
+
+  #reset() {
+    this.#failedOn = null;
+    this.#finish(false);
   }
 }

@@ -1,0 +1,182 @@
+"""What lies one step from the first screen: landscapes, formulas, Trials and Descent."""
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+import es_core as es
+from tests.browser.lab import PHONE
+
+
+def test_every_control_is_in_the_link_and_the_link_restores_it(open_lab):
+    lab = open_lab()
+    lab.unfold()
+    for name, value in [
+        ("landscape", "ripples"),
+        ("method", "antithetic"),
+        ("contours", "smoothed"),
+    ]:
+        lab.choose(name, value)
+    for name in ("differences", "terms"):
+        lab.page.locator(f"[data-setting={name}]").check()
+    for name, text in [("offset", "10"), ("x", "-2"), ("radius", "4"), ("seed", "9")]:
+        lab.type(name, text)
+    lab.assert_shows_its_link()
+    assert lab.link.keys() >= {"landscape", "method", "contours", "differences", "terms", "offset"}
+    again = open_lab(lab.link)
+    for name in ("samples", "lines", "labels"):
+        np.testing.assert_equal(again.source(name), lab.source(name))
+
+
+def test_on_the_ripples_grad_j_opposes_grad_l(open_lab):
+    lab = open_lab({"seed": 1, "landscape": "ripples"})
+    assert lab.numbers("grad-l") == [1.758, -0.837]
+    assert lab.numbers("grad-j") == [-0.64, 1.56]
+    assert {"ĝ", "∇L", "∇J"} <= set(lab.source("labels")["text"])
+    lab.assert_says("half of all draws land within")
+
+
+@pytest.mark.parametrize(
+    ("link", "words"),
+    [
+        ({"landscape": "cliff"}, "∇L is zero here"),
+        ({"landscape": "kink", "x": 0}, "∇L is undefined here"),
+        ({"formula": "log(x)", "x": 0.5}, "ĝ has no value"),
+        ({"formula": "1/x", "x": 0.5}, "J has no reliable value"),
+        ({"view": "trials", "landscape": "cliff", "x": -0.9, "sigma": 0.25}, "Too few samples"),
+        ({"view": "trials", "formula": "log(x)", "x": 2}, "there is no mean"),
+        ({"view": "descent", "eta": 3}, "ES diverged"),
+        ({"view": "descent", "formula": "sqrt(x)", "x": 0.5}, "ES stopped at generation 0"),
+    ],
+)
+def test_the_page_says_what_has_no_value(open_lab, link, words):
+    open_lab({"seed": 1, **link}).assert_says(words)
+
+
+def test_an_arrow_too_long_for_the_view_is_cut_and_gives_its_length(open_lab):
+    lab = open_lab({"seed": 1, "landscape": "rastrigin", "sigma": 0.5})
+    assert "∇L ≫ 85.3" in lab.source("labels")["text"]
+
+
+def test_dragging_theta_keeps_the_scale_still_until_release(open_lab):
+    lab = open_lab({"seed": 1, "landscape": "rosenbrock", "sigma": 0.1})
+
+    def scale():
+        return next(text for text in lab.source("labels")["text"] if text.startswith("gradient"))
+
+    before, mouse = scale(), lab.page.mouse
+    mouse.move(*lab.pixel(-1.2, 1))
+    mouse.down()
+    mouse.move(*lab.pixel(1.5, -1), steps=10)
+    lab.assert_shows_its_link()
+    assert scale() == before
+    mouse.up()
+    lab.settle()
+    assert scale() != before
+    np.testing.assert_allclose(lab.settings.theta, (1.5, -1), atol=0.02)
+
+
+def test_a_finger_drags_theta_without_scrolling(open_lab):
+    lab = open_lab(viewport=PHONE, has_touch=True, is_mobile=True)
+    lab.swipe([lab.pixel(*point) for point in [(-2, 0.9), (-1.5, 1.4), (0, 2)]])
+    lab.assert_shows_its_link()
+    np.testing.assert_allclose(lab.settings.theta, (0, 2), atol=0.04)
+    assert lab.page.evaluate("scrollY") == 0
+
+
+def test_pointing_at_a_sample_shows_its_arithmetic(open_lab):
+    lab = open_lab({"seed": 1, "n": 4})
+    estimate = lab.estimate()
+    lab.page.mouse.move(*lab.pixel(*estimate.points[2]))
+    tooltip = lab.page.locator(".tooltip")
+    expect(tooltip).to_contain_text("Sample 3")
+    for number in (*estimate.eps[2], estimate.losses[2], *estimate.terms[2]):
+        expect(tooltip).to_contain_text(f"{number:.3f}")
+
+
+def test_a_bad_formula_is_pointed_at_and_the_last_good_figure_stays(open_lab):
+    lab = open_lab()
+    lab.unfold()
+    lab.type("formula", "ｘ²＋｜y｜")
+    assert lab.numbers("grad-l") == [-4, 1]
+    expect(lab.page.locator("[data-math=loss_math] msup")).to_have_text("x2")
+    lab.type("formula", "x + foo(y)")
+    expect(lab.notice.locator("mark")).to_have_text("foo")
+    expect(lab.box("formula")).to_have_value("x + foo(y)")
+    assert lab.link["formula"] == "ｘ²＋｜y｜"
+    lab.assert_shows_its_link()
+    lab.type("formula", "x+" * 5000)
+    expect(lab.notice).to_contain_text("300")
+
+
+def test_enter_during_ime_composition_does_not_submit(open_lab):
+    lab = open_lab()
+    lab.unfold()
+    lab.box("formula").focus()
+    ime = lab.page.context.new_cdp_session(lab.page)
+    ime.send("Input.imeSetComposition", {"text": "ｘｙ", "selectionStart": 2, "selectionEnd": 2})
+    ime.send(
+        "Input.dispatchKeyEvent", {"type": "keyDown", "key": "Enter", "windowsVirtualKeyCode": 229}
+    )
+    ime.send("Input.insertText", {"text": "ｘｙ"})
+    lab.settle()
+    assert "formula" not in lab.link
+    lab.page.keyboard.press("Enter")
+    lab.settle()
+    assert lab.link["formula"] == "ｘｙ"
+
+
+def test_trials_shows_the_librarys_thousand_estimates(open_lab):
+    lab = open_lab({"seed": 1, "landscape": "ripples", "n": 4})
+    lab.choose("view", "trials")
+    lab.page.locator("[data-figure=cloud] canvas").first.wait_for()
+    lab.settle()
+    ripples = es.landscape("ripples")
+    trials = es.trials(ripples, ripples.start, sigma=0.7, n=4, repeats=1000, seed=1)
+    tips = lab.source("tips")
+    np.testing.assert_array_equal(np.transpose([tips["x"], tips["y"]]), trials.gradients)
+    np.testing.assert_allclose(lab.numbers("g-hat-mean"), trials.mean, atol=5e-4)
+    expect(lab.page.get_by_test_id("verdict")).to_contain_text("covers ∇J and not ∇L")
+    expect(lab.page.locator("[data-figure=inset] canvas").first).to_be_visible()
+
+
+def test_long_work_shows_progress_and_gives_way_to_a_newer_setting(open_lab):
+    lab = open_lab({"seed": 1, "view": "trials", "landscape": "ackley", "method": "antithetic"})
+    lab.slider("n").press("End")
+    expect(lab.page.get_by_role("progressbar")).to_be_visible()
+    lab.choose("view", "explore")
+    expect(lab.page.get_by_role("progressbar")).to_be_hidden()
+    lab.assert_shows_its_link()
+
+
+def test_descent_steps_scrubs_and_resets_along_the_librarys_path(open_lab):
+    lab = open_lab({"seed": 1, "view": "descent"})
+    generations = []
+    run = es.descend(
+        es.landscape("bowl"), (-2, 0.9), sigma=0.7, n=20, eta=0.1, steps=100, seed=1,
+        callback=generations.append,
+    )  # fmt: skip
+
+    def assert_at(generation):
+        lab.settle()
+        assert lab.settings.generation == generation
+        np.testing.assert_allclose(lab.numbers("theta"), run.path[generation], atol=5e-4)
+
+    lab.page.get_by_role("button", name="Step one generation").click()
+    assert_at(1)
+    np.testing.assert_array_equal(lab.source("samples")["x"], generations[1].estimate.points[:, 0])
+    lab.slider("generation").press("End")
+    assert_at(100)
+    lab.page.get_by_role("button", name="Back to the start").click()
+    assert_at(0)
+    lab.page.get_by_role("button", name="Play").click()
+    expect(lab.box("generation")).not_to_have_value("0")
+    lab.page.get_by_role("button", name="Pause").click()
+    assert_at(int(lab.box("generation").input_value()))
+
+
+def test_a_scene_plays_to_its_end_in_one_click(open_lab):
+    lab = open_lab({"seed": 1, "view": "descent", "formula": "x", "offset": 5})
+    lab.page.get_by_role("button", name="Cliff").click()
+    expect(lab.box("generation")).to_have_value("100", timeout=60_000)
+    assert (lab.numbers("loss-es"), lab.numbers("loss-gd")) == ([0], [1])
