@@ -6,10 +6,10 @@ const STATUS_OF_CLOSE_CODE = { 1008: "limited", 1009: "limited", 1013: "full" };
 // The longest pause before the next attempt. Each pause is between half and all of it.
 const RETRY_MS = { connecting: 500, reconnecting: 600, limited: 2000, blocked: 3000, full: 4000 };
 const WATCH_MS = 250;
-const PING_AFTER_MS = 1500;
+const PING_AFTER_MS = 1250;
 // How long a silence may last, in an open socket and in one that is opening. Each doubles whenever
 // it runs out, so that a slow link still gets through.
-const PATIENCE_MS = { open: 3000, opening: 3000 };
+const PATIENCE_MS = { open: 2500, opening: 3000 };
 const LONGEST_PATIENCE_MS = 60000;
 const HEALTH_EVERY_MS = 1000;
 const HEALTH_TIMEOUT_MS = 3000;
@@ -46,11 +46,16 @@ export function connect({ panelUrl, onReply, onProgress, onDone, onStatus }) {
     const began = performance.now();
     let heard = began;
     let pinged = null;
+    let watched = began;
     let phase = "opening";
     let explained = false;
 
     function watch() {
       const now = performance.now();
+      // After the page was busy or asleep, what arrived meanwhile has not been read yet.
+      const wasAway = now - watched > 4 * WATCH_MS;
+      watched = now;
+      if (wasAway) return;
       const waitingSince = phase === "opening" ? heard : (pinged ?? now);
       if (now - waitingSince > patience[phase]) {
         patience[phase] = Math.min(2 * patience[phase], LONGEST_PATIENCE_MS);
