@@ -11,6 +11,7 @@ Floats = NDArray[np.float64]
 _LEVELS = 14
 # The grid overhangs the view, so that the outlines' runs along its border stay out of sight.
 _OVERHANG = 0.02
+_TOLERANCE = 2e-4  # of the view's width
 
 
 def grid(size: int) -> Floats:
@@ -56,7 +57,7 @@ def regions_above(
             continue
         if exact:
             points = _sharpened(points, axis, exact, threshold)
-        outlines.append(np.insert(points, offsets[1:-1].astype(int), np.nan, axis=0))
+        outlines.append(_thinned(np.insert(points, offsets[1:-1].astype(int), np.nan, axis=0)))
     return outlines
 
 
@@ -74,6 +75,18 @@ def _sharpened(
         start, end = np.where(like_start, middle, start), np.where(like_start, end, middle)
     sharpened: Floats = (start + end) / 2
     return sharpened
+
+
+def _thinned(outline: Floats) -> Floats:
+    """Drops the points that the outline passes almost straight through."""
+    steps = np.diff(outline[:, 0] + 1j * outline[:, 1], prepend=np.nan, append=np.nan)
+    lengths = np.abs(steps)
+    turns = np.abs(np.angle(steps[1:] * steps[:-1].conj()))
+    # A chord strays from a curve by an eighth of the square of the sum of these.
+    bends = np.sqrt(turns * (lengths[1:] + lengths[:-1]) / 2)
+    # The ends of rings, and repeated points, have no turn to go by and stay.
+    bends[~(lengths[1:] * lengths[:-1] > 0)] = 1
+    return outline[np.diff(bends.cumsum() // np.sqrt(8 * _TOLERANCE), prepend=-1) > 0]
 
 
 def compact(outline: Floats) -> NDArray[np.uint16]:

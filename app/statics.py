@@ -10,15 +10,13 @@ from pathlib import Path
 
 import brotli
 
+from .panel_bundle import channel_only
+
 _CONTENT_TYPES = {
     ".css": "text/css; charset=utf-8",
     ".js": "text/javascript; charset=utf-8",
     ".png": "image/png",
     ".svg": "image/svg+xml",
-}
-_BUNDLES = {
-    "bokeh.min.js": ("bokeh", "server/static/js/bokeh.min.js"),
-    "panel.min.js": ("panel", "dist/panel.min.js"),
 }
 
 
@@ -38,15 +36,15 @@ def static_url(name: str) -> str:
 def static_files() -> dict[str, StaticFile]:
     root = Path(str(files("es_lab.assets")))
     assets = {
-        path.relative_to(root).as_posix(): path
+        path.relative_to(root).as_posix(): path.read_bytes()
         for path in sorted(root.rglob("*"))
         if path.suffix in _CONTENT_TYPES
     }
+    bokeh = (_folder_of("bokeh") / "server/static/js/bokeh.min.js").read_bytes()
+    panel = channel_only((_folder_of("panel") / "dist/panel.min.js").read_bytes())
     # Assets import each other by relative address, so they share one version.
-    found = _versioned(assets)
-    for name, (package, path) in _BUNDLES.items():
-        found |= _versioned({name: _folder_of(package) / path})
-    return found
+    groups = (assets, {"bokeh.min.js": bokeh}, {"panel.min.js": panel})
+    return {name: file for group in groups for name, file in _versioned(group).items()}
 
 
 @cache
@@ -58,14 +56,13 @@ def compressed(name: str, encoding: str) -> bytes:
     )
 
 
-def _versioned(paths: dict[str, Path]) -> dict[str, StaticFile]:
-    contents = {name: path.read_bytes() for name, path in paths.items()}
+def _versioned(contents: dict[str, bytes]) -> dict[str, StaticFile]:
     digest = hashlib.sha256()
     for name, content in contents.items():
         digest.update(name.encode() + content)
     return {
-        name: StaticFile(contents[name], _CONTENT_TYPES[path.suffix], digest.hexdigest()[:12])
-        for name, path in paths.items()
+        name: StaticFile(content, _CONTENT_TYPES[Path(name).suffix], digest.hexdigest()[:12])
+        for name, content in contents.items()
     }
 
 

@@ -75,7 +75,6 @@ export class Figure {
     this.#shown.set(model, entry);
     if (isLabel) model.axis_label = entry;
     else if (model.type === "Range1d" && entry) model.setv({ start: entry[0], end: entry[1] });
-    else if (model.type === "FixedTicker" && entry) model.ticks = entry;
     else if (model.type === "ColumnDataSource") setData(model, entry ?? emptied(model.data));
   }
 }

@@ -71,7 +71,7 @@ export class Sketch {
       angle: angle - Math.PI / 2,
     });
     for (const back of [0, 14, 28]) this.keepClear(along(Math.max(0, shown - back * this.pixel)), 5);
-    this.label(along(shown), angle, isCut && length ? `${text} ≫ ${formats.short(length)}` : text, colour);
+    this.label(along(shown), angle, isCut && length ? `|${text}| = ${formats.short(length)}` : text, colour);
   }
 
   finish() {

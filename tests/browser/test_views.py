@@ -55,7 +55,7 @@ def test_the_page_says_what_has_no_value(open_lab, link, words):
 
 def test_an_arrow_too_long_for_the_view_is_cut_and_gives_its_length(open_lab):
     lab = open_lab({"seed": 1, "landscape": "rastrigin", "sigma": 0.5})
-    assert "∇L ≫ 85.3" in lab.source("labels")["text"]
+    assert "|∇L| = 85.3" in lab.source("labels")["text"]
 
 
 def test_dragging_theta_keeps_the_scale_still_until_release(open_lab):
