@@ -98,6 +98,7 @@ def _page(values: Values, stops: Stops, seeds: range, bundles: list[str], note: 
         lang,
         _AREAS,
         config=config,
+        stops=stops,
         visit={"settings": {**values, "limits": limits}, "bundles": bundles},
         inline=inline,
         import_map=import_map,

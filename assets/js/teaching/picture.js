@@ -6,7 +6,7 @@ import { Figure } from "../figure.js";
 import { Lens } from "./lens.js";
 
 const FIGURE_PIXELS = 2048;
-const MARGIN = 0.025; // of the figure's width
+const MARGIN_PIXELS = 52;
 
 export class Picture {
   #twins = new Map(); // figure → its large copy, off screen
@@ -20,8 +20,8 @@ export class Picture {
     const { lab } = this;
     await until(() => !lab.root.hasAttribute("data-stale"));
     const stage = lab.root.querySelector(".stage");
-    const scale = FIGURE_PIXELS / stage.offsetWidth;
     const figures = lab.figures.filter(({ element }) => stage.contains(element) && element.offsetWidth);
+    const scale = FIGURE_PIXELS / figures[0].size;
     const layers = new Map();
     for (const figure of figures) layers.set(figure.element, await this.#enlarged(figure, scale));
 
@@ -76,7 +76,7 @@ async function until(holds, patience = 20_000) {
 /** Paints `root` and what is in it. `layers` holds the canvases that stand for some of its elements. */
 function paintPage(root, scale, layers) {
   const { x, y, width, height } = root.getBoundingClientRect();
-  const margin = MARGIN * width;
+  const margin = MARGIN_PIXELS / scale;
   const canvas = document.createElement("canvas");
   [canvas.width, canvas.height] = [width, height].map((side) => Math.round((side + 2 * margin) * scale));
   const ctx = canvas.getContext("2d");
