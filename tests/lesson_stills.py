@@ -3,13 +3,14 @@
 import io
 import re
 
-from PIL import Image, PngImagePlugin
+from PIL import ExifTags, Image
 
 from es_lab.app.lesson.figures import FIGURES
 from es_lab.app.settings import LANGUAGES
 from tests.serving import ROOT, Server, chromium
 
 FOLDER = ROOT / "assets" / "lesson" / "stills"
+DESCRIPTION = ExifTags.Base.ImageDescription
 STYLE = """
 .lesson header, .sliders, .figure-links, .verdict-note { display: none !important; }
 .live-figure { grid-template: "stage panel" / 380px 290px !important; align-items: center;
@@ -23,7 +24,7 @@ WANDERING = [(0.3, 0.2), (0.14, 0.36), (0.27, 0.33), (0.4, 0.27), (0.25, 0.47), 
 
 
 def path_of(name, lang):
-    return FOLDER / f"{name}.{lang}.png"
+    return FOLDER / f"{name}.{lang}.webp"
 
 
 def live_figure(page, name):
@@ -62,16 +63,15 @@ def fingerprint(figure):
 
 def _take(page, name, lang):
     figure = live_figure(page, name)
-    notes = PngImagePlugin.PngInfo()
-    notes.add_text("Description", fingerprint(figure))
+    notes = Image.Exif()
+    notes[DESCRIPTION] = fingerprint(figure)
     if name == "box":
         for place in WANDERING:
             drag_theta(figure, *place)
     page.mouse.move(0, 0)
     page.wait_for_timeout(500)
     image = Image.open(io.BytesIO(figure.screenshot())).convert("RGB")
-    colours = image.quantize(128, Image.Quantize.MAXCOVERAGE, kmeans=1, dither=Image.Dither.NONE)
-    colours.save(path_of(name, lang), optimize=True, pnginfo=notes)
+    image.save(path_of(name, lang), quality=80, method=6, exif=notes)
 
 
 def main():
@@ -81,7 +81,8 @@ def main():
             path_of(name, lang).touch()
     with Server() as server, chromium() as browser:
         for lang in LANGUAGES:
-            page = browser.new_page(viewport={"width": 1100, "height": 900}, device_scale_factor=2)
+            viewport = {"width": 1100, "height": 900}
+            page = browser.new_page(viewport=viewport, device_scale_factor=1.5)
             page.goto(f"{server.url}lesson?lang={lang}")
             page.add_style_tag(content=STYLE)
             for name in FIGURES:

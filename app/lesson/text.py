@@ -1,5 +1,6 @@
 """Reads the lesson's Markdown into blocks of HTML. docs/lesson.md describes the markup."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -17,6 +18,8 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from ..typeset import mathml_with_blanks
 
 _BOXES = ("figure", "predict", "exercise", "careful", "moral")
+# Browsers would start a line with the punctuation that follows an equation.
+_MATH_AND_STOP = re.compile(r'<span class="math inline">(?:(?!</span>).)*</span>[.,:;?、。」）]+')
 
 
 @dataclass(frozen=True)
@@ -61,7 +64,8 @@ def _block(node: SyntaxTreeNode) -> Block:
 
 def _html(nodes: Sequence[SyntaxTreeNode]) -> Markup:
     tokens = [token for node in nodes for token in node.to_tokens()]
-    return Markup(_markdown.renderer.render(tokens, _markdown.options, {}))
+    html = _markdown.renderer.render(tokens, _markdown.options, {})
+    return Markup(_MATH_AND_STOP.sub(r'<span class="unbroken">\g<0></span>', html))
 
 
 def _typeset(tex: str, options: dict[str, Any]) -> str:

@@ -73,6 +73,7 @@ class Exercise {
     const { posed, answer } = this.#state;
     // The page comes with the first variant's numbers in it.
     if (posed) for (const text of this.section.querySelectorAll("[data-blanks]")) this.words.fill(text, posed);
+    this.section.toggleAttribute("data-varied", !!posed);
     this.figure?.pose(posed?.settings ?? JSON.parse(this.section.dataset.settings));
     this.form.elements.answer.value = answer;
   }

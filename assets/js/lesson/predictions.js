@@ -9,15 +9,15 @@ export function setUpPredictions(words) {
 function setUp(box, words) {
   const topic = `prediction.${box.dataset.predict}`;
   const figure = box.nextElementSibling;
-  const unveil = figure.querySelector("[data-unveil]");
+  const veil = figure.querySelector(".veil");
+  const unveil = veil.querySelector("[data-unveil]");
   const options = [...box.querySelectorAll(".options button")];
 
   /** `guess` is an option's value, "" for none, or undefined while the question is open. */
   function show(guess) {
     const isOpen = guess === undefined;
     figure.toggleAttribute("data-veiled", isOpen);
-    for (const child of figure.children) child.inert = isOpen && child !== unveil;
-    unveil.hidden = !isOpen;
+    veil.hidden = !isOpen;
     box.toggleAttribute("data-decided", !isOpen);
     const outcome = box.querySelector("details");
     Object.assign(outcome, { hidden: isOpen, open: !isOpen });
