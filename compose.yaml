@@ -7,6 +7,7 @@ x-replica: &replica
     ES_LAB_PROCS: ${ES_LAB_PROCS:-auto}
   restart: unless-stopped
   read_only: true
+  tmpfs: [/tmp]
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
 

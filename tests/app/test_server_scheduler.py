@@ -41,6 +41,8 @@ class Bench:
         return job.run(take_turns)
 
     def run(self, *works):
+        self.go.clear()
+
         async def together():
             tasks = [asyncio.ensure_future(work) for work in works]
             await asyncio.sleep(0)
