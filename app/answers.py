@@ -20,7 +20,7 @@ _shared_lock = threading.Lock()
 
 
 def answer(ask: Mapping[str, Any], report: Report) -> Iterator[bytes]:
-    """Replies to `{settings, wants: [[part, axis or null], …]}` or `{settings, typed: {name: text}}`.
+    """Replies to `{settings, wants: [[part, axis], …]}` or `{settings, typed: {name: text}}`.
 
     Raises ValueError for anything else, or for settings out of bounds.
     """

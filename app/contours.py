@@ -1,6 +1,7 @@
 """Contour geometry for a field of heights, in coordinates that run 0 to 1 across the view."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from contourpy import FillType, contour_generator
@@ -51,7 +52,8 @@ def regions_above(
     )
     outlines = []
     for threshold in thresholds:
-        (points,), (offsets,) = tracer.filled(threshold, np.inf)
+        chunks: Any = tracer.filled(threshold, np.inf)
+        (points,), (offsets,) = chunks
         if points is None or offsets is None:
             outlines.append(np.empty((0, 2)))
             continue
@@ -86,7 +88,8 @@ def _thinned(outline: Floats) -> Floats:
     bends = np.sqrt(turns * (lengths[1:] + lengths[:-1]) / 2)
     # The ends of rings, and repeated points, have no turn to go by and stay.
     bends[~(lengths[1:] * lengths[:-1] > 0)] = 1
-    return outline[np.diff(bends.cumsum() // np.sqrt(8 * _TOLERANCE), prepend=-1) > 0]
+    chords = bends.cumsum() // np.sqrt(8 * _TOLERANCE)
+    return outline.compress(np.diff(chords, prepend=-1) > 0, axis=0)
 
 
 def compact(outline: Floats) -> NDArray[np.uint16]:

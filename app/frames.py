@@ -63,10 +63,11 @@ class Part:
     when: Mapping[str, list[Any]] = field(default_factory=dict)
     unless: Mapping[str, list[Any]] = field(default_factory=dict)
     slow: bool = False  # quicker parts do not wait for it
+    on_release: bool = False  # left alone during a drag, so that the main figure keeps up
 
     def plan(self) -> dict[str, Any]:
         """What the browser must know to ask for this part."""
-        names = ("name", "reads", "ahead", "spans", "when", "unless")
+        names = ("name", "reads", "ahead", "spans", "when", "unless", "on_release")
         return {name: getattr(self, name) for name in names}
 
     def deck(

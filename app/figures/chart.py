@@ -21,7 +21,6 @@ from bokeh.models import (
 from ..contours import Floats
 from .base import FONT, Colours, blank_plot, source
 
-
 Style = Literal["solid", "dashed", "dotted", "dots", "discs", "squares", "ring", "rule"]
 
 
@@ -47,8 +46,8 @@ _DASHES = {"solid": [], "dashed": [6, 4], "dotted": [2, 3]}
 
 def chart(colours: Colours, *, x: Axis, y: Axis, series: Sequence[Series]) -> Plot:
     plot = blank_plot(
-        x_range=Range1d(1, 10, name="x_range"),
-        y_range=Range1d(1, 10, name="y_range"),
+        x_range=Range1d(start=1, end=10, name="x_range"),
+        y_range=Range1d(start=1, end=10, name="y_range"),
         x_scale=LogScale() if x.log else LinearScale(),
         y_scale=LogScale() if y.log else LinearScale(),
         background_fill_color=None,

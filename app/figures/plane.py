@@ -12,22 +12,24 @@ from bokeh.models import (
     LinearColorMapper,
     LinearScale,
     MultiLine,
-    Patches,
     Plot,
     Range1d,
     Scatter,
     Text,
 )
+from bokeh.models.glyphs import Patches
 from bokeh.palettes import interp_palette
 
 from .base import FONT, Colours, blank_plot, source
+
+_LABEL_BOX: dict[str, Any] = {"padding": (3, 1), "border_radius": 4}
 
 
 def plane(colours: Colours, *, dots: str, ground: str = "valley") -> Plot:
     """`dots` names the source of the dots; `ground` names the background's colour."""
     plot = blank_plot(
-        x_range=Range1d(0, 1),
-        y_range=Range1d(0, 1),
+        x_range=Range1d(start=0, end=1),
+        y_range=Range1d(start=0, end=1),
         extra_x_ranges={"data": Range1d(name="x_window")},
         extra_y_ranges={"data": Range1d(name="y_window")},
         extra_x_scales={"data": LinearScale()},
@@ -83,8 +85,7 @@ def plane(colours: Colours, *, dots: str, ground: str = "valley") -> Plot:
             anchor="center",
             background_fill_color=colours["card"],
             background_fill_alpha=0.7,
-            padding=(3, 1),
-            border_radius=4,
+            **_LABEL_BOX,
         ),
         level="overlay",
     )

@@ -1,10 +1,12 @@
 """Descent: θ ← θ − ηĝ generation by generation, in a race with gradient descent."""
 
+import threading
 from dataclasses import asdict
 from functools import partial
 from typing import Any
 
 import numpy as np
+from cachetools import LRUCache, cached
 
 import es_core as es
 
@@ -12,7 +14,7 @@ from .. import palette
 from ..contours import Floats
 from ..figures.chart import Axis, Series, chart
 from ..figures.plane import round_down
-from ..frames import Job, Part, Rows
+from ..frames import Job, Part, Report, Rows
 from ..settings import ESTIMATE, FIELDS, Settings
 from .terrain import MAP, TERRAIN
 from .view import View
@@ -53,7 +55,7 @@ def _run(job: Job) -> dict[str, Any]:
         callback=keep,
         progress=job.report,
     )
-    exact = es.gradient_descent(s.loss, s.theta, eta=s.eta, steps=s.steps, progress=job.report)
+    exact = _exact_descent(s.loss, s.theta, s.eta, s.steps, job.report)
     low, high = es.loss_range(s.loss, walk.path, sigma=s.sigma, progress=job.report)
     measured = len(losses)  # a run that reaches its end has no population there
 
@@ -96,6 +98,13 @@ def _run(job: Job) -> dict[str, Any]:
         "shown_note": "shown_samples" if shown < s.n else "",
         "shown": shown,
     }
+
+
+@cached(LRUCache(maxsize=256), key=lambda *arguments: arguments[:-1], lock=threading.Lock())
+def _exact_descent(
+    loss: es.Landscape, theta: tuple[float, float], eta: float, steps: int, report: Report
+) -> es.Descent:
+    return es.gradient_descent(loss, theta, eta=eta, steps=steps, progress=report)
 
 
 def _path(run: es.Descent, role: str, **label: str) -> dict[str, Any]:
@@ -143,7 +152,7 @@ DESCENT = View(
     parts=(
         *TERRAIN,
         Part("run", _run, (*ESTIMATE, "eta", "steps", "cost"), spans="generation", slow=True),
-        Part("dimension", _dimension, ("n",), slow=True),
+        Part("dimension", _dimension, ("n",), slow=True, on_release=True),
     ),
     figures={
         **MAP,

@@ -35,9 +35,10 @@ def _estimate(job: Job) -> dict[str, Any]:
         targets.append(target(s.loss, s.theta, sigma))
         typical += [typical_angle(s.loss, s.theta, sigma, s.method, n) for n in ns]
 
-    along = {name: job.values if name == job.axis else getattr(s, name) for name in ("sigma", "n")}
     sweeps = [
-        es.sweep(s.loss, s.theta, seed=seed, method=s.method, progress=job.report, **along)
+        es.sweep(
+            s.loss, s.theta, sigma=sigmas, n=ns, seed=seed, method=s.method, progress=job.report
+        )
         for seed in job.over("seed")
     ]
     g_hat = np.concatenate([sweep.gradients for sweep in sweeps])

@@ -49,12 +49,12 @@ def _cloud(job: Job) -> dict[str, Any]:
     # A direction has no length of its own, so its cloud is drawn at the typical slope.
     stretch = 1 if is_unbiased else np.nan_to_num(es.length_ratio((t.slope, 0), run.mean), nan=1)
     mean = {"role": "g_hat", "at": (stretch * run.mean).tolist(), "marker": "diamond"}
-    centre = np.round(np.nan_to_num(t.grad_j) / t.unit) * t.unit
+    cx, cy = np.round(np.nan_to_num(t.grad_j) / t.unit) * t.unit
     on_both = {"x": 0, "y": 0, "hide_parent": True, "ticks": None, "paths": _outline(region)}
     return {
         "cloud": {
             **on_both,
-            **window(*centre, 3.5 * t.unit),
+            **window(cx, cy, 3.5 * t.unit),
             "draws": (stretch * run.gradients).ravel(),
             "spread": 1,
             "count": REPEATS,
@@ -172,9 +172,9 @@ TRIALS = View(
     parts=(
         GROUND,
         Part("cloud", _cloud, ESTIMATE, slow=True),
-        Part("methods", _methods, (*POINT, "method", "sigma", "n"), slow=True),
-        Part("error", _error, (*POINT, "method", "sigma", "seed"), slow=True),
-        Part("variance", _variance, POINT, slow=True),
+        Part("methods", _methods, (*POINT, "method", "sigma", "n")),
+        Part("error", _error, (*POINT, "method", "sigma", "seed"), slow=True, on_release=True),
+        Part("variance", _variance, POINT, slow=True, on_release=True),
     ),
     figures={
         "cloud": partial(plane, dots="tips", ground="card"),

@@ -23,7 +23,8 @@ export class Supply {
   /** Call after every look-up. */
   review() {
     clearTimeout(this.#timer);
-    const { missing, held } = this.lab;
+    const { held } = this.lab;
+    const missing = this.lab.missing.filter((part) => !(held && part.on_release));
     if (!this.lane.isOpen || this.#failedOn === this.lab.settings) return;
     if (!missing.length) {
       if (!held) this.#timer = setTimeout(() => this.#askAhead(), QUIET);

@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from . import baselines, drag, explore, latency, weight
+from . import baselines, drag, explore, latency, lesson, views, weight
 from .bench import Bench
 from .report import HEADER, hardware
 
@@ -20,6 +20,8 @@ SECTIONS = {
     "landscapes": drag.on_landscapes,
     "weight": weight.measure,
     "explore": explore.measure,
+    "lesson": lesson.measure,
+    "views": views.measure,
     "library": "tests.benchmarks.library",
 }
 

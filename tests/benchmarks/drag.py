@@ -2,7 +2,7 @@
 
 import es_core as es
 
-from .dragging import drag_slider
+from .dragging import DISPLAY_RATE, drag_slider
 from .proxy import proxied
 from .report import Row
 
@@ -70,5 +70,7 @@ def _sizes(bench, url):
                 yield on_time(name, drag)
             else:
                 canvas = one_drag(bench, "canvas", setting, n=n)
-                yield Row(case(name, drag), drag.updates, "/s", ("≥", 2), canvas.updates)
+                # No page can show more updates than the display has frames.
+                wanted = min(2, round(0.9 * DISPLAY_RATE / canvas.updates, 2))
+                yield Row(case(name, drag), drag.updates, "/s", ("≥", wanted), canvas.updates)
     yield exactness(drags)

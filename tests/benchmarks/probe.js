@@ -32,7 +32,7 @@
   }).observe(marker);
 
   function noteDrawn() {
-    const { x, y } = samples();
+    const { x, y } = samples() ?? { x: [], y: [] };
     drawn = { n: x.length, first: [x[0], y[0]], versions: { ...versions } };
   }
 
@@ -78,7 +78,7 @@
   const staleness = new MutationObserver(markFrame);
 
   window.probe = {
-    isSettled: () => samples()?.x.length > 0 && !isStale(),
+    isSettled: () => (samples() ?? models().find(({ name }) => name === "tips")?.data)?.x.length > 0 && !isStale(),
     samples: () => ({ x: Array.from(samples().x), y: Array.from(samples().y) }),
     start(everyFrame) {
       if (!marker.isConnected) document.body.append(marker);

@@ -14,8 +14,8 @@ PHONE = {"width": 360, "height": 640}
 
 _SOURCE = """name => {
   const model = Bokeh.documents.map((doc) => doc.get_model_by_name(name)).find(Boolean);
-  const plain = (value) => (ArrayBuffer.isView(value) || Array.isArray(value) ? Array.from(value, plain) : value);
-  return model && Object.fromEntries(Object.entries(model.data).map(([key, value]) => [key, plain(value)]));
+  const plain = (v) => (ArrayBuffer.isView(v) || Array.isArray(v) ? Array.from(v, plain) : v);
+  return model && Object.fromEntries(Object.entries(model.data).map(([k, v]) => [k, plain(v)]));
 }"""
 
 

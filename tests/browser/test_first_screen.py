@@ -154,8 +154,8 @@ def test_the_keyboard_alone_reaches_every_control(open_lab):
     for _ in range(12):
         lab.page.keyboard.press("Tab")
         focused = lab.page.locator(":focus").first.evaluate(
-            """({ dataset, type }) =>
-            "resample" in dataset ? "resample" : type === "range" ? dataset.setting : dataset.handle"""
+            """({ dataset, type }) => "resample" in dataset
+            ? "resample" : type === "range" ? dataset.setting : dataset.handle"""
         )
         if focused in keys:
             lab.page.keyboard.press(keys[focused])

@@ -1,0 +1,66 @@
+"""Trials and Descent, whose sliders wait for the server, and Descent's playback."""
+
+from .dragging import DISPLAY_RATE
+from .explore import choosing
+from .latency import input_to_paint, stepping
+from .report import Row
+
+VIEWS = {"trials": ("n", "sigma"), "descent": ("n", "sigma", "eta")}
+
+
+def measure(bench):
+    """Trials and Descent on the ripples: input to paint against plain Panel's σ slider; drags"""
+    with bench.visit("panel") as visit:
+        panel = input_to_paint(visit, stepping(visit, "sigma"))
+    with bench.visit("lab", landscape="ripples") as visit:
+        switch = input_to_paint(visit, choosing(visit, "view", ["explore", *VIEWS]), None)
+        yield Row("view", switch, "ms", ("≤", 2), panel)
+
+    for view, sliders in VIEWS.items():
+        with bench.visit("lab", landscape="ripples", view=view) as visit:
+            button = visit.page.get_by_role("button", name="Resample")
+            changes = {name: lambda name=name, v=visit: stepping(v, name) for name in sliders}
+            changes["resample"] = lambda v=visit, b=button: [lambda: v.click(b)]
+            for name, actions in changes.items():
+                time = input_to_paint(visit, actions(), None)
+                yield Row(f"{view}: {name}", time, "ms", ("≤", 2), panel)
+        for n in (20, 400):
+            with bench.visit("lab", landscape="ripples", view=view, n=n, generation=50) as visit:
+                rate = _drag_rate(visit)
+                yield Row(f"{view}: dragging σ, N = {n}, CPU slowed 4×", rate, "/s", ("≥", 30))
+
+    for n in (20, 400, 10_000):
+        with bench.visit("lab", landscape="wells", view="descent", steps=500, n=n) as visit:
+            rate = _playback_rate(visit)
+            yield Row(f"playback, N = {n:,}", rate, "/s", ("≥", 0.9 * DISPLAY_RATE))
+
+
+def _drag_rate(visit):
+    """Only paints of a new answer count. Each σ comes once, so none is at hand already."""
+    places = visit.slider_positions("sigma")
+    visit.cdp.send("Emulation.setCPUThrottlingRate", {"rate": 4})
+    visit.page.mouse.move(*places[0])
+    visit.page.mouse.down()
+    visit.page.evaluate(_WATCH_READOUTS)
+    visit.stream_moves(places[1:], DISPLAY_RATE)
+    visit.page.mouse.up()
+    visit.settle()
+    times = visit.page.evaluate("answers")
+    return (len(times) - 1) / (times[-1] - times[0]) * 1000
+
+
+_WATCH_READOUTS = """() => {
+  window.answers = [];
+  const readouts = document.querySelectorAll("[data-testid=g-hat-mean], [data-testid=loss-es]");
+  const observer = new MutationObserver(() => answers.push(performance.now()));
+  readouts.forEach((readout) => observer.observe(readout, { childList: true }));
+}"""
+
+
+def _playback_rate(visit):
+    visit.click(visit.page.get_by_role("button", name="Play"))
+    visit.page.evaluate("probe.start(true)")
+    visit.page.wait_for_timeout(3000)
+    record = visit.page.evaluate("probe.stop()")
+    paints = {paint["versions"].get("samples"): paint["at"] for paint in record["paints"]}
+    return (len(paints) - 1) / (max(paints.values()) - min(paints.values())) * 1000
