@@ -1,0 +1,142 @@
+"""The lesson's text, pages and marking, without a browser."""
+
+import json
+import re
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from es_core import exercises
+from es_lab.app.exchange import Request
+from es_lab.app.lesson.figures import FIGURES
+from es_lab.app.lesson.marking import marked
+from es_lab.app.lesson.text import blocks, source
+from es_lab.app.messages import LAB_AREAS, catalog, texts_of
+from es_lab.app.pages import PAGES
+from es_lab.app.server.limits import LANES
+from es_lab.app.settings import LANGUAGES
+from es_lab.app.typeset import numeral
+
+each_language = pytest.mark.parametrize("lang", LANGUAGES)
+
+
+def page(path, accept_language="", **query):
+    return PAGES[path](Request(query, accept_language))
+
+
+def whole(block):
+    return "".join([block.html, *block.options, block.after or ""])
+
+
+def test_both_languages_have_the_same_blocks():
+    def outline(lang):
+        return [(b.kind, b.name, len(b.options), b.right, bool(b.after)) for b in blocks(lang)]
+
+    assert outline("en") == outline("ja")
+
+
+def test_both_languages_have_the_same_equations_and_numbers_in_each_block():
+    def equations(block):
+        found = re.findall(r"<math.*?</math>", whole(block))
+        return Counter(math for math in found if "&#x0003D;" in math or '"block"' in math)
+
+    def numbers(block):
+        prose = re.sub(r"<math.*?</math>|<.*?>", " ", whole(block))
+        # Small counts may be words in one language.
+        return set(re.findall(r"[0-9]+[.,][0-9]+|[0-9]{2,}", prose))
+
+    for english, japanese in zip(blocks("en"), blocks("ja"), strict=True):
+        assert equations(english) == equations(japanese), english.html
+        assert numbers(english) == numbers(japanese), english.html
+
+
+def test_messages_are_in_step_and_are_the_lessons_own():
+    for key, texts in texts_of("lesson").items():
+        blanks = [sorted(re.findall(r"\{.*?\}", texts[lang])) for lang in LANGUAGES]
+        assert blanks[0] == blanks[1], key
+    assert not texts_of("lesson").keys() & catalog("en", LAB_AREAS).keys()
+
+
+@each_language
+def test_no_markup_is_left_unread(lang):
+    text = re.sub(r"<.*?>", "", "".join(map(whole, blocks(lang))))
+    assert not re.findall(r"\*|\$|:::|\\|@|\{#", text)
+
+
+@each_language
+def test_links_keep_the_language(lang):
+    assert set(re.findall(r"lang=(\w+)", source(lang))) == {lang}
+
+
+def test_each_of_the_seven_claims_has_a_figure():
+    sections = "".join({"h2": "|", "figure": "f"}.get(b.kind, "") for b in blocks("en")).split("|")
+    assert all(sections[1:8])
+
+
+def test_every_figure_and_exercise_is_used_and_the_lanes_suffice():
+    named = {kind: [b for b in blocks("en") if b.kind == kind] for kind in ("figure", "exercise")}
+    assert {b.name for b in named["exercise"]} == {*exercises.PROBLEMS, *exercises.CHOICES}
+    assert {b.name for b in named["figure"]} == FIGURES.keys() - set(exercises.PROBLEMS)
+    for block in named["exercise"]:
+        choice = exercises.CHOICES.get(block.name)
+        assert len(block.options) == (len(choice.options) if choice else 0)
+    assert 2 * len(FIGURES) <= LANES
+
+
+def test_the_language_comes_from_the_link_or_else_the_browser():
+    assert '<html lang="ja">' in page("lesson", "ja-JP,en").body
+    assert '<html lang="en">' in page("lesson", "ja", lang="EN").body
+    refused = page("lesson", "ja", lang="<b>xx").body
+    assert (
+        '<html lang="ja">' in refused and "refused_choice" in refused.split('id="visit"')[1][:200]
+    )
+    assert "<b>xx" not in refused
+
+
+@each_language
+def test_the_lab_holds_nothing_of_the_lesson(lang):
+    lab = page("", lang=lang, pair_theta="abc").body
+    assert not [key for key in texts_of("lesson") if f'"{key}"' in lab]
+    assert not re.findall(r"lesson[/.]|pair_theta|pair_eps|figures/pair", lab)
+
+
+@pytest.mark.parametrize("typed", ["6", "６", " +6.0 ", "6,0", "12/2", "６．００"])
+def test_answers_are_read_as_people_type_them(typed):
+    reply = page("lesson/exercise", name="pair", answer=typed)
+    assert json.loads(reply.body) == {"say": "mark_right"}
+
+
+@pytest.mark.parametrize(
+    ("name", "typed", "say"),
+    [
+        ("pair", "ー６", "hint_pair_sign"),
+        ("pair", "", "mark_not_a_number"),
+        ("pair", "<b>six", "mark_not_a_number"),
+        ("pair", "6,000", "mark_ambiguous"),
+        ("enough", "1,000", "hint_enough_too_many"),
+        ("settling", "0,44", "mark_right"),
+    ],
+)
+def test_replies_fit_what_was_typed(name, typed, say):
+    assert marked(name, 0, typed) == say
+
+
+def test_every_mistake_has_a_hint_and_every_hint_a_mistake():
+    answers = [f"{v:.2f}" for v in (*np.arange(-20, 20, 0.05), 1000)]
+    said = {marked(name, v, a) for name in exercises.PROBLEMS for v in range(4) for a in answers}
+    said |= {marked(name, 0, o) for name, c in exercises.CHOICES.items() for o in c.options}
+    assert said - {"mark_right"} == {key for key in texts_of("lesson") if key.startswith("hint_")}
+
+
+@pytest.mark.parametrize(
+    "query",
+    [{}, {"name": "x"}, {"name": "pair", "variant": "1e9"}, {"name": "target", "answer": "x"}],
+)
+def test_an_unknown_exercise_is_refused(query):
+    assert page("lesson/exercise", **query).status == 400
+
+
+def test_numerals_are_written_as_by_hand():
+    assert [numeral(v) for v in (100, 0.1 + 0.2, -1e-9, -2.5)] == ["100", "0.3", "0", "−2.5"]
+    assert [numeral(v, bracketed=True) for v in (-1, 1)] == ["(−1)", "1"]

@@ -1,0 +1,240 @@
+"""The lesson, as a reader uses it."""
+
+import io
+import json
+import re
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from PIL import Image
+from playwright.sync_api import expect
+from pypdf import PdfReader
+
+import es_core as es
+from es_lab.app.lesson.figures import FIGURES
+from es_lab.app.settings import LANGUAGES, LESSON_SEED
+from tests.lesson_stills import DESCRIPTION, current, drag_theta, fingerprint, live_figure, path_of
+
+PHONE = {"width": 360, "height": 740}
+
+
+@pytest.fixture
+def read(server, browser):
+    """Opens the lesson. No page may throw, or ask another host for anything."""
+    contexts, problems = [], []
+
+    def open_lesson(lang="en", prepare=None, **options):
+        contexts.append(browser.new_context(**options))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: problems.append(error))
+        page.on("request", lambda r: r.url.startswith(server.url) or problems.append(r.url))
+        if prepare:
+            prepare(page)
+        page.goto(f"{server.url}lesson?lang={lang}")
+        return page
+
+    yield open_lesson
+    for context in contexts:
+        context.close()
+    assert problems == []
+
+
+def enter(figure, setting, text):
+    box = figure.locator(f"[type=text][data-setting={setting}]")
+    box.fill(text)
+    box.press("Enter")
+    current(figure)
+
+
+def answer(page, name, text):
+    exercise = page.locator(f"#exercise-{name}")
+    exercise.locator("[name=answer]").fill(text)
+    exercise.locator("[name=answer]").press("Enter")
+    return exercise
+
+
+@pytest.mark.parametrize(("lang", "scheme"), [("en", "light"), ("ja", "dark")])
+def test_every_figure_comes_alive_on_a_phone_and_matches_its_still(read, lang, scheme):
+    page = read(lang, viewport=PHONE, color_scheme=scheme)
+    assert page.locator("canvas").count() == 0
+    for name in FIGURES:
+        with Image.open(path_of(name, lang)) as still:
+            taken = still.getexif()[DESCRIPTION]
+        assert fingerprint(live_figure(page, name)) == taken, "run `make stills`"
+    too_wide = "all => all.filter(e => e.scrollWidth > e.clientWidth).map(e => e.textContent)"
+    assert page.locator("html, .math.block, .substitution").evaluate_all(too_wide) == []
+    violations = Axe().run(page).response["violations"]
+    assert [v for v in violations if v["impact"] in ("serious", "critical")] == []
+
+
+def test_a_figure_asks_only_for_what_it_shows(read):
+    sent = []
+
+    def listen(page):
+        page.on("websocket", lambda socket: socket.on("framesent", lambda data: sent.append(data)))
+
+    live_figure(read(prepare=listen), "cloud")
+    asked = set(re.findall(r'\[\\"(\w+)\\",', "".join(map(str, sent))))
+    assert "cloud" in asked and not asked & {"error", "variance", "methods", "dimension", "pair"}
+
+
+def test_the_black_box_keeps_a_trail(read):
+    figure = live_figure(read(), "box")
+    drag_theta(figure, 0.575, 0.55)
+    drag_theta(figure, 0.9, 0.9)
+    assert float(figure.get_by_test_id("lowest").inner_text()) < 0
+    figure.get_by_role("button", name="Reset figure").click()
+    expect(figure.get_by_test_id("lowest")).to_have_text("3.488")
+
+
+def test_a_figure_opens_in_the_lab_with_its_state(read):
+    page = read()
+    figure = live_figure(page, "ripples")
+    enter(figure, "sigma", "０，３")
+    land = es.landscape("ripples")
+    x, y = es.estimate(land, land.start, sigma=0.3, n=2000, seed=LESSON_SEED).gradient
+    g_hat = re.compile(rf"{x:.3f},\s+{y:.3f}")
+    expect(figure.get_by_test_id("g-hat")).to_have_text(g_hat)
+    with page.context.expect_page() as opened:
+        figure.get_by_role("link", name="Open in the lab").click()
+    expect(opened.value.get_by_test_id("g-hat")).to_have_text(g_hat, timeout=20_000)
+
+
+def test_the_button_finds_where_pairs_lose(read):
+    figure = live_figure(read(), "twins")
+    expect(figure.get_by_test_id("gain")).to_have_text("1.74×")
+    figure.get_by_role("button", name="Go where pairs lose").click()
+    expect(current(figure).get_by_test_id("gain")).to_have_text("0.71×")
+
+
+def test_the_worked_example_substitutes_with_no_round_trip(read):
+    page = read(viewport=PHONE)
+    figure = live_figure(page, "hand")
+    sum_ = figure.get_by_test_id("substitution")
+    expect(sum_).to_contain_text(re.compile(r"\(9−1\)×12×12=4"))
+    # Each step is shown by the next display frame, once the frames have been sent ahead.
+    step = """async (slider) => {
+        const root = slider.closest("[data-lab]");
+        const move = (by) => { slider.value -= by; slider.dispatchEvent(new Event("input")); };
+        move(5);
+        const hadToAsk = root.hasAttribute("data-stale");
+        await new Promise(requestAnimationFrame);
+        const shown = !hadToAsk && root.querySelector("dd").textContent;
+        move(-5);
+        return shown;
+    }"""
+    page.wait_for_timeout(3000)
+    for setting, g_hat in (("pair_eps", "1"), ("pair_theta", "3"), ("sigma", "7.111")):
+        assert figure.locator(f"[type=range][data-setting={setting}]").evaluate(step) == g_hat
+
+    figure.get_by_role("radio", name="L = θ³").check()
+    expect(current(figure).locator("dd")).to_have_text(["13", "12", "15"])
+    for setting, text in (("pair_theta", "−2.9"), ("pair_eps", "-1.9"), ("sigma", "0.15")):
+        enter(figure, setting, text)
+    expect(sum_).to_contain_text("(−110.592−(−1))×(−1.9)")
+    assert sum_.evaluate("e => e.scrollWidth <= e.clientWidth")
+    link = parse_qs(urlsplit(figure.get_by_role("link").get_attribute("href")).query)
+    assert (link["formula"], link["x"], link["method"]) == (["x^3"], ["-2.9"], ["antithetic"])
+    enter(figure, "pair_eps", "99")
+    expect(page.get_by_test_id("notice")).to_contain_text("Mutation ε: “99” was not used")
+
+
+def test_a_prediction_unveils_its_figure_for_good(read):
+    page = read()
+    box, figure = page.locator("[data-predict=ripples]"), page.locator("#figure-ripples figcaption")
+    expect(figure).to_be_hidden()
+    expect(box.get_by_text("right angle")).to_be_hidden()
+    box.get_by_role("button", name="Nowhere").click()
+    expect(box).to_contain_text("A natural guess")
+    page.reload()
+    expect(figure).to_be_visible()
+    expect(box.get_by_text("right angle")).to_be_visible()
+
+
+def test_exercises_hint_mark_renew_and_survive_a_reload(read):
+    page = read()
+    expect(answer(page, "pair", "１２")).to_contain_text("twice too large")
+    pair = answer(page, "pair", "６")
+    expect(pair).to_contain_text("Correct.")
+    pair.get_by_role("button", name="New numbers").click()
+    expect(pair.locator("#question-pair")).to_contain_text("ε=±2")
+
+    target = page.locator("#exercise-target")
+    target.get_by_role("button", name="Check").click()
+    expect(target).to_contain_text("Pick one")
+    for option, reply in ((3, "consistency"), (1, "Correct.")):
+        target.get_by_role("radio").nth(option).check()
+        target.get_by_role("button", name="Check").click()
+        expect(target.get_by_role("status")).to_contain_text(reply)
+
+    page.reload()
+    expect(page.locator("[data-progress]")).to_contain_text("2 of 6")
+    expect(target.get_by_role("radio").nth(1)).to_be_checked()
+    pair.get_by_text("Show answer").click()
+    expect(pair.locator(".solution math").last).to_contain_text("=8")
+    assert page.context.cookies() == []
+
+
+def test_an_experiment_is_answered_from_its_figure_with_new_numbers(read):
+    page = read()
+    figure = live_figure(page, "settling")
+    page.locator("#exercise-settling").get_by_role("button", name="New numbers").click()
+    expect(page.locator("#question-settling")).to_contain_text("σ=0.4")
+    enter(figure, "n", "10000")
+    reading = re.search(r"[\d.]+", figure.get_by_test_id("g-hat").inner_text())[0]
+    expect(answer(page, "settling", reading)).to_contain_text("Correct.")
+
+
+def test_an_answer_is_kept_when_the_server_cannot_be_reached(read):
+    page = read()
+    page.route("**/lesson/exercise?*", lambda route: route.abort())
+    pair = answer(page, "pair", "6")
+    expect(pair).to_contain_text("could not be reached")
+    page.unroute("**/lesson/exercise?*")
+    pair.get_by_role("button", name="Check").click()
+    expect(pair).to_contain_text("Correct.")
+
+
+def test_damaged_storage_does_no_harm(read):
+    stored = json.dumps({"es-lab.lesson.exercise.pair": "{", "es-lab.lesson.place": "7"})
+    script = f"Object.assign(localStorage, {stored}); Object.assign(sessionStorage, {stored})"
+    page = read(prepare=lambda page: page.add_init_script(script))
+    expect(answer(page, "pair", "6")).to_contain_text("Correct.")
+
+
+def test_the_language_switch_keeps_place_progress_and_figures(read):
+    page = read(viewport=PHONE)
+    expect(answer(page, "pair", "6")).to_contain_text("Correct.")
+    enter(live_figure(page, "spread"), "n", "500")
+    page.locator("#pairs").evaluate("heading => heading.scrollIntoView()")
+    page.get_by_role("link", name="日本語").click()
+    expect(page.locator("#exercise-pair")).to_contain_text("正解です。")
+    assert 0 < page.locator("#pairs").bounding_box()["y"] < 120
+    expect(live_figure(page, "spread").locator("[type=text]").first).to_have_value("500")
+
+
+def test_without_scripts_the_text_stills_and_answers_are_there(read):
+    page = read(java_script_enabled=False)
+    expect(page.get_by_text("ES is not a crude backpropagation")).to_be_visible()
+    expect(page.locator(".live-figure:visible")).to_have_count(0)
+    page.locator("#figure-ripples figcaption").scroll_into_view_if_needed()
+    expect(page.locator("#figure-ripples .still")).to_be_visible()
+    page.locator("#exercise-pair").get_by_text("Show answer").click()
+    expect(page.locator("#exercise-pair .solution math").last).to_contain_text("=6")
+
+
+@pytest.mark.parametrize("lang", LANGUAGES)
+def test_it_prints_every_still_on_a4_without_controls_or_answers(read, lang):
+    page = read(lang, color_scheme="dark")
+    page.locator("#exercise-doubling summary").dispatch_event("click")
+    sheets = PdfReader(io.BytesIO(page.pdf(prefer_css_page_size=True))).pages
+    assert (sheets[0].mediabox.width, sheets[0].mediabox.height) == pytest.approx((595, 842), abs=1)
+    stills = [found.image.convert("L") for sheet in sheets for found in sheet.images]
+    assert len(stills) == len(FIGURES)
+    assert all(still.getpixel((still.width - 1, 0)) > 240 for still in stills)
+
+    page.emulate_media(media="print")
+    hidden = ".solution, .outcome, .answering, .live-figure, .veil, header"
+    expect(page.locator(hidden).locator("visible=true")).to_have_count(0)
+    expect(page.locator("figcaption:visible")).to_have_count(page.locator("figure").count())
