@@ -89,7 +89,7 @@ def test_a_flood_of_page_requests_takes_half_the_turns(bench):
 def test_time_used_long_ago_is_forgiven(bench):
     earlier = bench.visitor()
     bench.run(bench.work(earlier, "earlier", 200))
-    bench.now += 60
+    bench.run(bench.work(bench.visitor(), "someone else for 20 s", 2_000))
     bench.turns.clear()
     bench.run(bench.work(bench.visitor(), "new", 20), bench.work(earlier, "earlier", 20))
     assert Counter(bench.turns[:20])["earlier"] == pytest.approx(10, abs=1)
