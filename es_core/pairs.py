@@ -21,11 +21,13 @@ class Pair:
     grad_j: float
 
     def loss(self, theta: ArrayLike) -> Array:
-        return np.asarray(theta, dtype=float) ** self.power
+        losses: Array = np.asarray(theta, dtype=float) ** self.power
+        return losses
 
     def line(self, slope: float, theta: ArrayLike) -> Array:
         """The heights of the line with this slope that meets L at the parent."""
-        return self.loss(self.theta) + slope * (np.asarray(theta, dtype=float) - self.theta)
+        heights: Array = self.loss(self.theta) + slope * np.subtract(theta, self.theta)
+        return heights
 
 
 def one_pair(theta: float, *, sigma: float, eps: float, power: int = 2) -> Pair:

@@ -39,7 +39,10 @@ FIGURES = {
         (*_MAP, "run"),
         {"view": "descent", "x": -3.2, "y": 2.0, "eta": 0.15, "steps": 30, "generation": 12},
     ),
-    "ripples": LessonFigure((*_ESTIMATE, "smoothed"), {"landscape": "ripples", "n": 2000}),
+    "ripples": LessonFigure(
+        (*_ESTIMATE, "smoothed"),
+        {"landscape": "ripples", "n": 2000, "cx": -2, "cy": 1.2, "radius": 2.3},
+    ),
     "cloud": LessonFigure(("cloud",), {"view": "trials", "landscape": "ripples", "n": 2}),
     "spread": LessonFigure(_ESTIMATE),
     "wells": LessonFigure(

@@ -10,6 +10,7 @@ from ..messages import LAB_AREAS, catalog
 from ..reading import fold, read_link
 from ..rendering import figure_paths, render, script_config, with_visit
 from ..settings import LANGUAGES, STOPS
+from ..statics import static_files
 from ..typeset import filled, mathml_with_blanks
 from ..views import FIGURES as DRAWN
 from .figures import FIGURES
@@ -44,6 +45,7 @@ def _article(lang: str) -> str:
         other_lang=next(other for other in LANGUAGES if other != lang),
         choices=exercises.CHOICES,
         problems={name: posed(name, 0) for name in exercises.PROBLEMS},
+        modules=[name for name in static_files() if name.startswith("js/lesson/")],
         filled=filled,
         tex=mathml_with_blanks,
     )

@@ -111,7 +111,7 @@ LESSON = View(
             x=Axis("axis_theta"),
             y=Axis("axis_loss"),
             series=(
-                Series("curve", "contour"),
+                Series("curve", "muted"),
                 Series("g_hat_line", "g_hat"),
                 Series("grad_l_line", "grad_l", "dashed"),
                 Series("chord", "differences", "dotted"),
