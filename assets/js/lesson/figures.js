@@ -2,6 +2,7 @@
 
 import { Lab } from "../lab.js";
 import { queryFor } from "../link.js";
+import { bokehStarted } from "./bokeh.js";
 import { Trail } from "./trail.js";
 
 export class LessonFigure {
@@ -16,7 +17,7 @@ export class LessonFigure {
       (entries) => {
         if (!entries.some((entry) => entry.isIntersecting)) return;
         watcher.disconnect();
-        this.#start(root, page, parts);
+        bokehStarted.then(() => this.#start(root, page, parts));
       },
       { rootMargin: "400px" },
     );

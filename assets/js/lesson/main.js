@@ -2,6 +2,7 @@
 
 import { connect } from "../connection.js";
 import { Page } from "../page.js";
+import { bokehStarted } from "./bokeh.js";
 import { setUpExercises } from "./exercises.js";
 import { LessonFigure } from "./figures.js";
 import { keepPlaceAcrossLanguages } from "./place.js";
@@ -10,7 +11,7 @@ import { setUpPredictions } from "./predictions.js";
 const STILLS_AFTER = 3000; // ms; until then the first figures have the network to themselves
 
 const page = new Page();
-page.goOnline(connect);
+bokehStarted.then(() => page.goOnline(connect));
 for (const refusal of JSON.parse(document.getElementById("visit").textContent).refusals) {
   page.notices.set(refusal.setting, refusal);
 }
