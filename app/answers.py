@@ -1,7 +1,7 @@
 """Answers a browser's asks: decks of frames, or the reading of something typed."""
 
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from cachetools import LRUCache
@@ -51,9 +51,13 @@ def packed_deck(part: Part, settings: Settings, axis: str | None, report: Report
 def warm_up() -> None:
     """Fills the caches that every first visit needs."""
     settings, _ = read_link({}, "")
-    for part in VIEWS[settings.view].parts:
-        if not part.when:
-            for axis in (None, *part.ahead):
+    warm_parts(VIEWS[settings.view].parts, settings)
+
+
+def warm_parts(parts: Iterable[Part], settings: Settings) -> None:
+    for part in parts:
+        if all(getattr(settings, name) in values for name, values in part.when.items()):
+            for axis in (part.spans, *part.ahead):
                 packed_deck(part, settings, axis, lambda _: None)
 
 

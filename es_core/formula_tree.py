@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .autodiff import value_of
+from .progress import pause
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,9 @@ class Node:
     def _evaluate(self, symbols: dict[str, Any]) -> Any:
         if not self.arguments:
             return symbols.get(self.name, self.value)
-        return OPERATIONS[self.name].apply(*[node._evaluate(symbols) for node in self.arguments])
+        values = [node._evaluate(symbols) for node in self.arguments]
+        pause()  # one evaluation of a costly formula can take as long as a whole job without one
+        return OPERATIONS[self.name].apply(*values)
 
     def costs_more_than(self, budget: int) -> bool:
         """Stops early, as a < b < c holds b twice and so can double the work at each level."""

@@ -1,13 +1,22 @@
-"""Reports how far a long job has come."""
+"""Reports how far a long job has come, and lets it be interrupted."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 
 from . import checks
 
 # True shows a bar. A callable is given the fraction done, and may raise to cancel the job.
 Progress = bool | Callable[[float], object] | None
 Advance = Callable[[int], object]
+
+# A server sets this in its computing threads, to turn to other work. It may raise to cancel.
+on_pause: ContextVar[Callable[[], None]] = ContextVar("on_pause", default=lambda: None)
+
+
+def pause() -> None:
+    """Marks a place where work with no progress to report may be interrupted."""
+    on_pause.get()()
 
 
 def unreported(amount: int) -> None:

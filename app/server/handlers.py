@@ -1,8 +1,8 @@
 """Answers to plain HTTP requests. None of them builds a Bokeh session."""
 
 import asyncio
-import gzip
 import re
+import zlib
 from typing import Any
 from urllib.parse import quote
 
@@ -26,6 +26,7 @@ _SECURITY_HEADERS = {
     "X-Content-Type-Options": "nosniff",
 }
 _FORWARDED_PREFIX = re.compile(r"(/[\w.~%-]+)*", re.ASCII)
+_GZIP_BYTES_PER_TURN = 100_000
 
 
 class Handler(RequestHandler):
@@ -102,7 +103,7 @@ class PageHandler(Handler):
         def build() -> tuple[Response, bytes]:
             response = self.site.pages[self._path](request)
             body = response.body.encode() if isinstance(response.body, str) else response.body
-            return response, gzip.compress(body, 5) if encoding else body
+            return response, _gzipped(body, job) if encoding else body
 
         self._work = asyncio.create_task(job.run(build))
         waiting[self._path] += 1
@@ -129,6 +130,14 @@ class PageHandler(Handler):
         if not _FORWARDED_PREFIX.fullmatch(stripped):
             stripped = ""
         return f"{self.request.protocol}://{self.request.host}{stripped}{self.site.options.prefix}/"
+
+
+def _gzipped(body: bytes, job: Job) -> bytes:
+    packer, pieces = zlib.compressobj(5, wbits=16 + zlib.MAX_WBITS), []
+    for at in range(0, len(body), _GZIP_BYTES_PER_TURN):
+        job.report(at / len(body))
+        pieces.append(packer.compress(body[at : at + _GZIP_BYTES_PER_TURN]))
+    return b"".join([*pieces, packer.flush()])
 
 
 class StaticHandler(Handler):

@@ -30,9 +30,13 @@ def launch(
                 beside_imports.submit(compressed, name, encoding)
         from ..answers import answer, warm_up
         from ..pages import PAGES
+        from .rehearsal import rehearse
         from .worker import serve
 
         warm_up()
+        # One process is for one user, who would rather start sooner. Several share the results.
+        if procs > 1:
+            rehearse()
     # Collections then skip all that is loaded so far, and stay short.
     gc.freeze()
     gc.enable()

@@ -1,8 +1,8 @@
 """Shares one process's computing time fairly.
 
 Work runs in threads, so that the event loop stays free, but only the thread that holds the turn
-computes. The turn changes hands when a step ends or reports progress, and goes to whoever has used
-the least time lately.
+computes. The turn changes hands when a step ends, reports progress or pauses, and goes to whoever
+has used the least time lately.
 """
 
 import asyncio
@@ -18,6 +18,8 @@ T = TypeVar("T")
 
 THREADS = 128
 THREADS_PER_SHARE = 4
+# Some work reports every few microseconds, and changing threads costs more than that.
+_SHORTEST_TURN_SECONDS = 0.002
 
 
 class Cancelled(BaseException):
@@ -81,10 +83,12 @@ class _Step:
 
 class Scheduler:
     def __init__(self) -> None:
+        from es_core.progress import on_pause  # NumPy must not load before launch has set it up
+
         # Pages and asks alternate, so that a flood of one kind cannot shut out the other.
         self.pages = Share(memory=0.02)
         self.asks = Share(memory=0.02)
-        self._pool = ThreadPoolExecutor(THREADS, thread_name_prefix="compute")
+        self._pool = ThreadPoolExecutor(THREADS, "compute", on_pause.set, (self.offer_turn,))
         self._lock = threading.Lock()
         self._waiting: list[_Step] = []
         self._threads = 0
@@ -104,9 +108,11 @@ class Scheduler:
                 self._waiting.remove(step)
 
     def offer_turn(self) -> None:
+        step = self._current
+        assert step is not None, "only running work reports"
+        if not step.cancelled and time.perf_counter() - self._turn_began < _SHORTEST_TURN_SECONDS:
+            return
         with self._lock:
-            step = self._current
-            assert step is not None, "only running work reports"
             if not step.cancelled:
                 step.turn.clear()
                 self._waiting.append(step)

@@ -10,6 +10,8 @@ from . import limits
 from .scheduler import Scheduler, Share
 from .visitor import Answer
 
+_DOWNLOADS = "share/"
+
 
 @dataclass(frozen=True)
 class Options:
@@ -31,5 +33,10 @@ class Site:
     waiting_requests: Counter[str] = field(default_factory=Counter)
 
     def __post_init__(self) -> None:
-        # A share for each page, so that heavy downloads cannot hold up the lab.
-        self.page_shares = {path: Share(self.scheduler.pages, memory=0.02) for path in self.pages}
+        self.page_shares = {path: self._share_for(path) for path in self.pages}
+
+    def _share_for(self, path: str) -> Share:
+        # Downloads can take seconds, so each kind gets no more time than one visitor would.
+        if path.startswith(_DOWNLOADS):
+            return Share(self.scheduler.asks)
+        return Share(self.scheduler.pages, memory=0.02)

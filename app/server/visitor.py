@@ -68,8 +68,6 @@ class Visitor:
                 if reply is None:
                     break
                 self._outlet.tell("reply", lane, ask_id, _pieces(reply))
-                timer.cancel()
-                timer = loop.call_later(_PROGRESS_SECONDS, tell_progress)
             failed = False
         except ValueError as error:
             log.debug("Refused an ask: %s", error)

@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 
 import es_core as es
+from es_core.progress import pause
 
 from .. import palette
 from ..contours import Floats
 from ..frames import Job, Part
 from ..settings import ESTIMATE, POINT, Settings
 from ..typeset import mathml
-from .target import Target, is_defined, target, typical_angle
+from .target import Target, is_defined, target, typical_angles
 from .terrain import MAP, TERRAIN
 from .view import View
 
@@ -29,16 +30,14 @@ def _draws(job: Job) -> dict[str, Any]:
 
 def _estimate(job: Job) -> dict[str, Any]:
     s, sigmas, ns = job.settings, job.over("sigma"), job.over("n")
-    targets, typical = [], []
+    loss, theta, targets, typical = s.loss, s.theta, [], []
     for done, sigma in enumerate(sigmas):
         job.report(done / len(sigmas))
-        targets.append(target(s.loss, s.theta, sigma))
-        typical += [typical_angle(s.loss, s.theta, sigma, s.method, n) for n in ns]
+        targets.append(target(loss, theta, sigma))
+        typical += typical_angles(loss, theta, sigma, s.method, ns)
 
     sweeps = [
-        es.sweep(
-            s.loss, s.theta, sigma=sigmas, n=ns, seed=seed, method=s.method, progress=job.report
-        )
+        es.sweep(loss, theta, sigma=sigmas, n=ns, seed=seed, method=s.method, progress=job.report)
         for seed in job.over("seed")
     ]
     g_hat = np.concatenate([sweep.gradients for sweep in sweeps])
@@ -106,6 +105,7 @@ def _estimate_with_terms(s: Settings) -> tuple[es.Estimate, Floats]:
 
 def _terms(job: Job) -> dict[str, Any]:
     def record(s: Settings) -> dict[str, Any]:
+        pause()
         if s.n > MAX_TERMS:
             return {"chain": None, "terms_note": "terms_too_many"}
         return {"chain": _estimate_with_terms(s)[1].cumsum(axis=0), "terms_note": ""}

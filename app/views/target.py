@@ -2,12 +2,13 @@
 
 import math
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 
 import es_core as es
+from es_core.progress import pause
 
 from ..contours import Floats
 from ..figures.plane import round_down
@@ -24,7 +25,7 @@ class Target:
     high: float
     slope: float  # a size of gradient that is typical here
 
-    @property
+    @cached_property
     def differs(self) -> bool:
         """Whether ∇J has a value, and one that can be told from ∇L."""
         gap = np.hypot(*(self.grad_j - self.grad_l))
@@ -35,7 +36,7 @@ class Target:
         """The symbol to compare ĝ with."""
         return "grad_j" if self.differs else "grad_l"
 
-    @property
+    @cached_property
     def unit(self) -> float:
         """A round gradient for the arrows' scale. N and the seed never change it."""
         return round_down(0.9 * self.slope, (1, 1.5, 2, 3, 5, 7))
@@ -74,6 +75,7 @@ def is_defined(vector: Floats) -> bool:
 
 @lru_cache(maxsize=8192)
 def target(loss: es.Landscape, theta: Point, sigma: float) -> Target:
+    pause()
     grad_l = loss.gradient(theta)
     grad_j = es.smoothed(loss, theta, sigma=sigma).gradient
     low, high = map(float, es.loss_range(loss, theta, sigma=sigma))
@@ -86,9 +88,13 @@ def target(loss: es.Landscape, theta: Point, sigma: float) -> Target:
     return Target(grad_l, grad_j, low, high, float(slope) if 1e-200 < slope < 1e200 else 1.0)
 
 
-def typical_angle(loss: es.Landscape, theta: Point, sigma: float, method: str, n: int) -> float:
-    ns = tuple(STOPS["n"]) if n in STOPS["n"] else (n,)
-    return float(_typical_angles(loss, theta, sigma, method, ns)[ns.index(n)])
+def typical_angles(
+    loss: es.Landscape, theta: Point, sigma: float, method: str, ns: list[int]
+) -> list[float]:
+    # All the slider's stops cost hardly more than one, and then serve every N.
+    computed = tuple(STOPS["n"] if set(ns) <= set(STOPS["n"]) else ns)
+    angles = _typical_angles(loss, theta, sigma, method, computed)
+    return [float(angles[computed.index(n)]) for n in ns]
 
 
 @lru_cache(maxsize=8192)

@@ -1,0 +1,22 @@
+"""Makes in advance all that a class would otherwise wait for in its first seconds."""
+
+from itertools import product
+
+from ..answers import warm_parts
+from ..drawings import DRAWINGS
+from ..exchange import Request
+from ..lesson.figures import FIGURES
+from ..pages import PAGES
+from ..settings import LANGUAGES, Settings, preset
+from ..views import PARTS, VIEWS
+
+
+def rehearse() -> None:
+    for draw in DRAWINGS.values():
+        draw()
+    for path, lang, view in product(("", "lesson"), LANGUAGES, VIEWS):
+        PAGES[path](Request({"lang": lang, "view": view}))
+    for view in VIEWS:
+        warm_parts(VIEWS[view].parts, Settings(view=view, **preset(Settings.landscape)))
+    for figure in FIGURES.values():
+        warm_parts([PARTS[name] for name in figure.parts], figure.settings(LANGUAGES[0]))
