@@ -14,9 +14,14 @@ export function promptPainter(view) {
     if (!renderer.glyph) continue;
     renderer.update_data = () => changed.add(renderer);
     for (const name of UNUSED_GLYPHS) for (const method of GLYPH_UPDATES) renderer[name][method] = () => {};
+    // This would rewrite a style sheet on each paint, for an element that shows nothing.
+    renderer.update_position = () => {};
     // Searching for what is off the canvas costs more than letting the canvas clip it.
     renderer._update_masked_indices = () => renderer.all_indices;
   }
+  // Bokeh starts to clear half a pixel in, which would leave old dots along the left and top edges.
+  const { overlays } = view.canvas_view;
+  overlays.clear = () => overlays.ctx.clearRect(-1, -1, overlays.bbox.width + 2, overlays.bbox.height + 2);
   return async () => {
     const renderers = [...changed];
     changed.clear();

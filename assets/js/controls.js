@@ -1,13 +1,19 @@
 // Binds native inputs marked `data-setting` to a lab's settings, both ways.
 
+// Settings whose change shows in another's control too.
+const ALSO_SHOWN = { formula: ["landscape"], steps: ["generation"] };
+
 export class Controls {
-  #edited = new WeakSet();
+  #inputs = new Map(); // setting → its inputs
 
   constructor(lab) {
     this.lab = lab;
     this.stops = lab.page.config.stops;
-    this.inputs = [...lab.root.querySelectorAll("input[data-setting]")];
-    for (const input of this.inputs) this.#listen(input, input.dataset.setting);
+    for (const input of lab.root.querySelectorAll("input[data-setting]")) {
+      const name = input.dataset.setting;
+      this.#inputs.set(name, [...(this.#inputs.get(name) ?? []), input]);
+      this.#listen(input, name);
+    }
     this.resample = lab.root.querySelector("[data-resample]");
     this.resample?.addEventListener("click", () => lab.resample());
     for (const button of lab.root.querySelectorAll("[data-set]")) {
@@ -16,36 +22,26 @@ export class Controls {
   }
 
   has(name) {
-    return name === "seed" ? !!this.resample : this.inputs.some((input) => input.dataset.setting === name);
+    return name === "seed" ? !!this.resample : this.#inputs.has(name);
   }
 
-  /** Shows `settings`, leaving alone what someone is in the middle of typing. */
-  show(settings, changed) {
-    for (const input of this.inputs) {
-      const name = input.dataset.setting;
+  /** Shows the settings in `names`, and leaves any other box as it is being typed. */
+  show(settings, names) {
+    const affected = new Set(names.flatMap((name) => [name, ...(ALSO_SHOWN[name] ?? [])]));
+    for (const name of affected) {
       const value = settings[name];
-      if (input.type === "radio") {
-        input.checked = input.value === value && !(name === "landscape" && settings.formula);
-      } else if (input.type === "checkbox") {
-        input.checked = value;
-      } else if (input.type === "range") {
-        if (name === "generation") input.max = settings.steps;
-        if (name in changed) this.#showSlider(input, name, value);
-      } else if (name in changed || !this.#edited.has(input)) {
-        this.#edited.delete(input);
-        const text = boxText(name, value);
-        if (input.value !== text) input.value = text;
+      for (const input of this.#inputs.get(name) ?? []) {
+        if (input.type === "radio") input.checked = input.value === value && !(name === "landscape" && settings.formula);
+        else if (input.type === "checkbox") input.checked = value;
+        else if (input.type === "range") this.#showSlider(input, name, settings);
+        else input.value = boxText(name, value);
       }
     }
   }
 
-  /** Number boxes go back to the value in force; a formula stays, to be corrected. */
-  refuse(name) {
-    const box = this.inputs.find((input) => input.type === "text" && input.dataset.setting === name);
-    if (name !== "formula") this.#edited.delete(box);
-  }
-
-  #showSlider(input, name, value) {
+  #showSlider(input, name, settings) {
+    const value = settings[name];
+    if (name === "generation") input.max = settings.steps;
     const stops = this.stops[name];
     const distance = (i) => Math.abs(stops[i] - value);
     input.value = stops ? stops.reduce((best, _, i) => (distance(i) < distance(best) ? i : best), 0) : value;
@@ -58,7 +54,6 @@ export class Controls {
       input.addEventListener("input", () => lab.change({ [name]: this.stops[name]?.[input.value] ?? +input.value }));
       holdWhilePressed(input, lab, name);
     } else if (input.type === "text") {
-      input.addEventListener("input", () => this.#edited.add(input));
       // Unlike keydown, change ignores the Enter that ends an IME composition.
       input.addEventListener("change", () => lab.type(name, input.value));
     } else {

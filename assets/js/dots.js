@@ -57,16 +57,22 @@ export class Dots {
     const { width, height } = ctx.canvas;
     if (!width || !height) return;
     if (this.#image?.width !== width || this.#image.height !== height) this.#image = new ImageData(width, height);
-    const pixels = new Uint32Array(this.#image.data.buffer).fill(0);
+    const pixels = new Uint32Array(this.#image.data.buffer);
     const { side, inks } = this.#stampsFor(Math.round((2 * this.diameter * width) / this.size) / 2, width / this.size);
     const [cx, cy, radius] = this.window;
     const scale = width / (2 * radius);
     const { x, y, shade } = this.data;
+    let [x0, y0, x1, y1] = [width, height, 0, 0]; // the box that the dots touch
     for (let i = 0; i < x.length; i++) {
       const left = Math.round((x[i] - cx + radius) * scale - side / 2);
       const top = Math.round((cy + radius - y[i]) * scale - side / 2);
       const first = shade[i] * side * side;
-      const [from, to] = [Math.max(0, -left), Math.min(side, width - left)];
+      const from = Math.max(0, -left);
+      const to = Math.min(side, width - left);
+      if (left < x0) x0 = Math.max(0, left);
+      if (top < y0) y0 = Math.max(0, top);
+      if (left + side > x1) x1 = Math.min(width, left + side);
+      if (top + side > y1) y1 = Math.min(height, top + side);
       for (let row = Math.max(0, -top), end = Math.min(side, height - top); row < end; row++) {
         const at = (top + row) * width + left;
         for (let column = from; column < to; column++) {
@@ -74,7 +80,9 @@ export class Dots {
         }
       }
     }
-    ctx.putImageData(this.#image, 0, 0);
+    if (x1 <= x0 || y1 <= y0) return;
+    ctx.putImageData(this.#image, 0, 0, x0, y0, x1 - x0, y1 - y0);
+    pixels.fill(0, y0 * width, y1 * width);
   }
 
   /** The pixels of one dot in each shade, one below the other. */

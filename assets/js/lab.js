@@ -34,7 +34,7 @@ export class Lab extends EventTarget {
     this.playback = new Playback(this);
     this.figures = [...root.querySelectorAll("[data-figure]")].map((element) => new Figure(element, this));
     handlePointer(this);
-    this.controls.show(settings, settings);
+    this.controls.show(settings, Object.keys(settings));
     this.refresh();
   }
 
@@ -48,13 +48,14 @@ export class Lab extends EventTarget {
     }
     const names = Object.keys(changes);
     const settings = { ...this.settings, ...changes };
-    if (names.some((name) => !KEEPS_PICK.includes(name))) settings.picked = 0;
-    if (settings.generation > settings.steps) changes = { ...changes, generation: (settings.generation = settings.steps) };
+    const dropsPick = settings.picked && names.some((name) => !KEEPS_PICK.includes(name));
+    if (dropsPick) settings.picked = 0;
+    settings.generation = Math.min(settings.generation, settings.steps);
     this.settings = settings;
     this.typing.forget(names);
     for (const topic of [...names, "failure"]) this.page.notices.set(topic, null);
     this.dispatchEvent(new Event("change"));
-    this.controls.show(settings, changes);
+    this.controls.show(settings, dropsPick ? [...names, "picked"] : names);
     this.refresh();
   }
 
@@ -66,7 +67,8 @@ export class Lab extends EventTarget {
   refuse(refusals) {
     for (const refusal of refusals) {
       this.page.notices.set(refusal.setting, refusal);
-      this.controls.refuse(refusal.setting);
+      // A number goes back to the value in force. A formula stays, to be corrected.
+      if (refusal.setting !== "formula") this.controls.show(this.settings, [refusal.setting]);
     }
   }
 

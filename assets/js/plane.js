@@ -96,7 +96,8 @@ function strays({ frame, dots, inView, sketch, ramp }) {
   const slot = (v) => Math.min(EDGE_SLOTS + 1, Math.max(0, Math.floor((v / (2 * radius) + 0.5) * EDGE_SLOTS) + 1));
   const used = new Set();
   for (let i = 0; i < dots.x.length; i++) {
-    const [dx, dy] = [dots.x[i] - cx, dots.y[i] - cy];
+    const dx = dots.x[i] - cx;
+    const dy = dots.y[i] - cy;
     if (!(Math.abs(dx) > radius || Math.abs(dy) > radius)) continue;
     const key = slot(dx) * 100 + slot(dy);
     if (used.has(key)) continue;

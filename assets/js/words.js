@@ -23,17 +23,28 @@ export class Words {
   fill(root, frame) {
     const catalog = this.catalogs[this.lang];
     const each = (name, show) => {
-      for (const element of root.querySelectorAll(`[data-${name}]`)) show(element, element.dataset[name]);
+      for (const [element, argument] of marked(root, name)) show(element, argument);
     };
+    const write = (element, html) => put(element, "innerHTML", html) && (found = new WeakMap());
     each("when", (element, rule) => put(element, "hidden", !holds(rule, frame)));
-    each("say", (element, key) => put(element, "innerHTML", catalog[key] ?? key));
-    each("note", (element, field) => put(element, "innerHTML", catalog[at(frame, field)] ?? ""));
+    each("say", (element, key) => write(element, catalog[key] ?? key));
+    each("note", (element, field) => write(element, catalog[at(frame, field)] ?? ""));
     each("math", (element, field) => put(element, "innerHTML", at(frame, field) ?? ""));
-    each("value", (element, field) =>
-      put(element, "textContent", formats[element.dataset.format ?? ""](at(frame, field))),
-    );
+    each("value", (element, field) => {
+      const value = at(frame, field);
+      if (!isNew(element, "value", value)) return;
+      const text = element.firstChild ?? element.appendChild(new Text());
+      put(text, "data", formats[element.dataset.format ?? ""](value));
+    });
     each("label", (element, key) => put(element, "ariaLabel", this.text(key)));
   }
+}
+
+// Searching the page would be most of a frame's work. Only a new message can bring new blanks.
+let found = new WeakMap();
+function marked(root, name) {
+  const lists = found.get(root) ?? found.set(root, {}).get(root);
+  return (lists[name] ??= Array.from(root.querySelectorAll(`[data-${name}]`), (e) => [e, e.dataset[name]]));
 }
 
 const at = (frame, path) => path.split(".").reduce((value, name) => value?.[name], frame);
@@ -47,7 +58,15 @@ function holds(rule, frame) {
 
 // Most of the page is the same from one frame to the next, and is left untouched.
 const written = new WeakMap();
-function put(element, property, value) {
+function isNew(element, property, value) {
   const last = written.get(element) ?? written.set(element, {}).get(element);
-  if (last[property] !== value) element[property] = last[property] = value;
+  if (property in last && last[property] === value) return false;
+  last[property] = value;
+  return true;
+}
+
+function put(element, property, value) {
+  if (!isNew(element, property, value)) return false;
+  element[property] = value;
+  return true;
 }

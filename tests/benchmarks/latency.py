@@ -35,7 +35,8 @@ def stepping(visit, setting):
     """Key presses that walk a slider two stops either way, ending where they began."""
     visit.slider(setting).focus()
     sides = ("Left", "Left", "Right", "Right", "Right", "Right", "Left", "Left")
-    return [lambda side=side: visit.page.keyboard.press(f"Arrow{side}") for side in sides]
+    # Held as long as a finger would: after any input, Chromium delays the probe's note of the paint.
+    return [lambda side=side: visit.page.keyboard.press(f"Arrow{side}", delay=60) for side in sides]
 
 
 def input_to_paint(visit, actions, source="samples"):
