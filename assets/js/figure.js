@@ -3,6 +3,7 @@
 import { discard, promptPainter, setData } from "./bokeh_private.js";
 import { Plane } from "./plane.js";
 
+const BUILD_PAUSE = 30; // ms
 const RETRY_AFTER = 1500; // ms
 const darkness = matchMedia("screen and (prefers-color-scheme: dark)");
 const currentTheme = () => document.documentElement.dataset.theme ?? (darkness.matches ? "dark" : "light");
@@ -47,7 +48,7 @@ export class Figure {
     const definition = config.figures[this.name][theme]; // a URL, or the figure itself
     const item = typeof definition === "string" ? await fetched(definition) : definition;
     const previous = this.view;
-    [this.view] = await Bokeh.embed.embed_item(item, this.element);
+    [this.view] = await inTurn(() => Bokeh.embed.embed_item(item, this.element));
     if (previous) discard(previous);
     const { document } = this.view.model;
     this.models = [...document.all_models].filter((model) => model.name);
@@ -77,6 +78,15 @@ export class Figure {
     else if (model.type === "Range1d" && entry) model.setv({ start: entry[0], end: entry[1] });
     else if (model.type === "ColumnDataSource") setData(model, entry ?? emptied(model.data));
   }
+}
+
+// Figures that appear together are built one by one, so the first is on screen before the next begins.
+let lastTurn = Promise.resolve();
+function inTurn(build) {
+  const built = lastTurn.then(build);
+  const pause = () => new Promise((resolve) => setTimeout(resolve, BUILD_PAUSE));
+  lastTurn = built.then(pause, pause);
+  return built;
 }
 
 /** Keeps trying: the connection's notice tells the visitor about an outage. */

@@ -17,6 +17,7 @@ export const formats = {
   3: number((v) => (isExtreme(Math.abs(v)) ? v.toExponential(3) : fixed(v, 3))),
   times: number((v) => `${v >= 1000 ? rounded.format(v) : fixed(v, 2)}×`),
   degrees: number((v) => `${fixed(v, 1)}°`),
+  whole_degrees: number((v) => `${fixed(v, 0)}°`),
   vector(v) {
     if (!v?.every(Number.isFinite)) return NO_VALUE;
     const extreme = isExtreme(Math.max(...v.map(Math.abs)));

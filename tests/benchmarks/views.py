@@ -13,8 +13,15 @@ def measure(bench):
     with bench.visit("panel") as visit:
         panel = input_to_paint(visit, stepping(visit, "sigma"))
     with bench.visit("lab", landscape="ripples") as visit:
-        switch = input_to_paint(visit, choosing(visit, "view", ["explore", *VIEWS]), None)
-        yield Row("view", switch, "ms", ("≤", 2), panel)
+        switches = choosing(visit, "view", ["explore", *VIEWS])
+        for view, switch in zip(VIEWS, switches, strict=False):
+            yield Row(
+                f"{view}: first opening", _opening(visit, view, switch), "ms", ("≤", 2), panel
+            )
+        switches = choosing(visit, "view", ["explore", *VIEWS])
+        yield Row(
+            "view, opened before", input_to_paint(visit, switches, None), "ms", ("≤", 2), panel
+        )
 
     for view, sliders in VIEWS.items():
         with bench.visit("lab", landscape="ripples", view=view) as visit:
@@ -33,6 +40,26 @@ def measure(bench):
         with bench.visit("lab", landscape="wells", view="descent", steps=500, n=n) as visit:
             rate = _playback_rate(visit)
             yield Row(f"playback, N = {n:,}", rate, "/s", ("≥", 0.9 * DISPLAY_RATE))
+
+
+def _opening(visit, view, switch):
+    """From the click to the frame after the main figure has its data, building it included."""
+    visit.page.evaluate(_WATCH_OPENING, view)
+    switch()
+    visit.settle(pause=1500)
+    return visit.page.evaluate("opening")
+
+
+_WATCH_OPENING = """view => addEventListener("pointerup", ({ timeStamp }) => {
+  const isFilled = () => view === "trials"
+    ? Bokeh.documents.some((doc) => doc.get_model_by_name("tips")?.data.x.length)
+    : /\\d/.test(document.querySelector("[data-testid=loss-es]").textContent);
+  window.opening = new Promise((resolve) => {
+    const check = () => isFilled()
+      ? setTimeout(() => resolve(performance.now() - timeStamp)) : requestAnimationFrame(check);
+    check();
+  });
+}, { once: true })"""
 
 
 def _drag_rate(visit):

@@ -33,7 +33,9 @@ def test_on_the_ripples_grad_j_opposes_grad_l(open_lab):
     assert lab.numbers("grad-l") == [1.758, -0.837]
     assert lab.numbers("grad-j") == [-0.64, 1.56]
     assert {"ĝ", "∇L", "∇J"} <= set(lab.source("labels")["text"])
-    lab.assert_says("half of all draws land within")
+    ripples = es.landscape("ripples")
+    typical = es.typical_angle(ripples, ripples.start, sigma=0.7, n=20)
+    lab.assert_says(f"Typical miss from ∇J{typical:.0f}°")
 
 
 @pytest.mark.parametrize(
