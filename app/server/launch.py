@@ -2,9 +2,11 @@
 
 import asyncio
 import contextlib
+import ctypes
 import gc
 import logging
 import os
+import platform
 import socket
 import sys
 from collections.abc import Callable
@@ -20,6 +22,7 @@ def launch(
 ) -> None:
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     _allow_many_sockets()
+    _share_one_heap()
     # One thread computes in each process. This must be set before NumPy loads.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
@@ -44,6 +47,13 @@ def launch(
     run_in_processes(
         lambda: asyncio.run(serve(Site(PAGES, answer, options), sockets)), procs, on_started
     )
+
+
+def _share_one_heap() -> None:
+    """glibc gives threads a heap each, and each would keep room for the largest job it has seen."""
+    if platform.libc_ver()[0] == "glibc":
+        m_arena_max = -8
+        ctypes.CDLL(None).mallopt(m_arena_max, 1)
 
 
 def _allow_many_sockets() -> None:

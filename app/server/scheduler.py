@@ -18,8 +18,8 @@ T = TypeVar("T")
 
 THREADS = 128
 THREADS_PER_SHARE = 4
-# Some work reports every few microseconds, and changing threads costs more than that.
-_SHORTEST_TURN_SECONDS = 0.002
+# Long enough for most asks to finish in one turn, however often they report.
+_SHORTEST_TURN_SECONDS = 0.006
 
 
 class Cancelled(BaseException):
@@ -27,9 +27,12 @@ class Cancelled(BaseException):
 
 
 class Share:
-    """An account of time used, fading over `memory` seconds. Siblings split their parent's time."""
+    """An account of time used, fading over `memory` seconds. Siblings split their parent's time.
 
-    def __init__(self, parent: "Share | None" = None, memory: float = 2.0) -> None:
+    A visitor's memory spans several drags, to tell one large ask from steady heavy use.
+    """
+
+    def __init__(self, parent: "Share | None" = None, memory: float = 20.0) -> None:
         self.lineage: tuple[Share, ...] = (*parent.lineage, self) if parent else (self,)
         self.threads = 0
         self._memory = memory

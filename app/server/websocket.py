@@ -1,13 +1,13 @@
 """The websocket of one browser tab, and the limits on it."""
 
 import asyncio
-import contextlib
+import struct
 import time
 from typing import Any
 from urllib.parse import urlsplit
 
 import orjson
-from tornado.websocket import WebSocketClosedError, WebSocketHandler
+from tornado.websocket import WebSocketHandler
 
 from . import limits
 from .channel import FRAMES_PER_MESSAGE, Frames, Session
@@ -111,10 +111,12 @@ class ChannelSocket(Handler, WebSocketHandler):
         self.on_close()
 
     def _write(self, frames: Frames) -> None:
-        with contextlib.suppress(WebSocketClosedError):
-            for frame in frames:
-                self._last_write = self.write_message(frame, binary=isinstance(frame, bytes))
-                self._last_write.add_done_callback(self._on_written)
+        # One system call for a whole message, where `write_message` makes one for each frame.
+        # Every call hands the interpreter to the computing thread, and must wait to get it back.
+        connection = self.ws_connection
+        if connection and connection.stream and not connection.is_closing():
+            self._last_write = connection.stream.write(b"".join(map(_framed, frames)))
+            self._last_write.add_done_callback(self._on_written)
         if not self._stall:
             self._watch_for_stall()
 
@@ -131,3 +133,14 @@ class ChannelSocket(Handler, WebSocketHandler):
             self._stall = asyncio.get_running_loop().call_later(
                 limits.SILENT_SECONDS, self._refuse, TOO_FAST, "not reading"
             )
+
+
+def _framed(frame: str | bytes) -> bytes:
+    """One final, unmasked frame (RFC 6455, section 5.2)."""
+    kind, payload = (0x81, frame.encode()) if isinstance(frame, str) else (0x82, frame)
+    size = len(payload)
+    if size < 126:
+        return struct.pack("!BB", kind, size) + payload
+    if size < 2**16:
+        return struct.pack("!BBH", kind, 126, size) + payload
+    return struct.pack("!BBQ", kind, 127, size) + payload

@@ -7,6 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
+import es_core as es
 from es_lab.app.server import scheduler as module
 from es_lab.app.server.scheduler import THREADS, THREADS_PER_SHARE, Job, Scheduler, Share
 
@@ -89,10 +90,25 @@ def test_a_flood_of_page_requests_takes_half_the_turns(bench):
 def test_time_used_long_ago_is_forgiven(bench):
     earlier = bench.visitor()
     bench.run(bench.work(earlier, "earlier", 200))
-    bench.run(bench.work(bench.visitor(), "someone else for 20 s", 2_000))
+    bench.run(bench.work(bench.visitor(), "someone else for 2 min", 12_000))
     bench.turns.clear()
     bench.run(bench.work(bench.visitor(), "new", 20), bench.work(earlier, "earlier", 20))
     assert Counter(bench.turns[:20])["earlier"] == pytest.approx(10, abs=1)
+
+
+def test_a_costly_formula_gives_way_without_reporting(bench):
+    loss = es.formula("sin(x) + sin(y)")
+
+    def silent():
+        bench.go.wait()
+        bench.now += 0.01
+        loss([1, 2])
+        bench.turns.append("formula")
+
+    bench.run(
+        Job(bench.scheduler, bench.visitor()).run(silent), bench.work(bench.visitor(), "short", 1)
+    )
+    assert bench.turns == ["short", "formula"]
 
 
 def test_threads_are_bounded_and_all_work_still_ends(bench):
@@ -116,7 +132,7 @@ def test_only_one_thread_computes_at_a_time(bench):
             if not computing.acquire(blocking=False):
                 return True
             time.sleep(0.001)
-            bench.now += 0.001
+            bench.now += 0.01
             computing.release()
             job.report(0)
         return False

@@ -45,6 +45,12 @@ def test_replies_arrive_whole_and_in_order(client):
     ]
 
 
+@pytest.mark.parametrize("size", [125, 126, 65_535, 65_536])
+def test_frames_at_the_edges_of_each_length_encoding(client, size):
+    client.ask(0, 1, {"sizes": [size]})
+    assert len(client.until_done()[0][3]) == size
+
+
 def test_long_work_reports_rising_progress(client):
     client.ask(0, 1, {"steps": ENDLESS})
     heard = [client.receive() for _ in range(3)]

@@ -64,7 +64,7 @@ def _lecture(hall, nuisance=None):
             apart(nuisances.run, nuisance, url, start, end) if nuisance else nullcontext() as other,
         ):
             time.sleep(start - time.time())
-            server_cpu, own_cpu = asyncio.run(attend(url, visitors, tally, meter, STAY_SECONDS))
+            shares = asyncio.run(attend(url, visitors, tally, meter, STAY_SECONDS))
         drags = browser.result()
 
     def waits(name, measures, target=None):
@@ -84,8 +84,8 @@ def _lecture(hall, nuisance=None):
     yield Row(f"real browser: σ by the next frame ({rate:.0f} updates/s)", on_time, "%", ("≥", 90))
     yield exactness(drags)
     yield Row("server's peak memory", meter.peak_megabytes, "MB", ("≤", 1000))
-    yield Row("server's CPU with everyone there, of one core", server_cpu, "%")
-    yield Row("load generator's CPU, of one core", own_cpu, "%")
+    for user, percent in shares.items():
+        yield Row(f"CPU with everyone there, of one core: {user}", percent, "%")
     yield waits("load generator's loop lag", ["lag"])
     for what, times in sorted(other.result().items()) if nuisance else ():
         yield Row(f"the nuisance: {what}", times, "")

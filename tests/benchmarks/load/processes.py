@@ -17,7 +17,7 @@ def apart(function, *arguments):
 
 
 class Meter:
-    """The server's memory and CPU time, and this process's CPU time."""
+    """The server's memory, and where the machine's CPU time goes."""
 
     def __init__(self, server):
         self._processes = [psutil.Process(server.process.pid), *server.workers]
@@ -34,9 +34,11 @@ class Meter:
 
     @property
     def cpu_percents(self):
-        """Of one core since the restart: the server's, then this process's."""
+        """Of one core since the restart."""
         wall, *used = (now - then for now, then in zip(self._clocks(), self._began, strict=True))
-        return [100 * seconds / wall for seconds in used]
+        server, own, everything = (100 * seconds / wall for seconds in used)
+        rest = everything - server - own
+        return {"server": server, "load generator": own, "browser and all else": rest}
 
     async def watch_memory(self):
         while True:
@@ -45,4 +47,5 @@ class Meter:
 
     def _clocks(self):
         server = sum(sum(process.cpu_times()[:2]) for process in self._processes)
-        return time.monotonic(), server, time.process_time()
+        machine = psutil.cpu_times()
+        return time.monotonic(), server, time.process_time(), sum(machine) - machine.idle
