@@ -1,14 +1,21 @@
 """Poses the exercises and marks answers, by way of es_core. It keeps nothing about any reader."""
 
 import json
+import re
 from typing import Any
 
 from es_core import exercises
 
 from ..exchange import Request, Response
-from ..numbers import NumberError, read_number
+from ..numbers import MAX_LENGTH, NumberError, read_number
 from ..settings import FIELDS
 from ..typeset import numeral
+
+# What people write around an answer: "σ = 0.3", "about 250 children", "約250個です。"
+_BEFORE = re.compile(
+    r"^(?:\s|∇?[^\W\d]+\u0302?\s*[=＝≈≒]|about|approx\.?|約|およそ|[~～〜≈≒])+", re.I
+)
+_AFTER = re.compile(r"(?:\s|children|samples|個|人|[くぐ]らい|程度|です。?)+$", re.I)
 
 
 def posed(name: str, variant: int) -> dict[str, Any]:
@@ -28,10 +35,14 @@ def marked(name: str, variant: int, answer: str) -> str:
     else:
         problem = exercises.problem(name, variant)
         try:
-            mark = problem.mark(read_number(answer, whole=problem.whole))
+            mark = problem.mark(read_number(_bare(answer), whole=problem.whole))
         except NumberError as error:
             return f"mark_{error.cause}"
     return "mark_right" if mark == "right" else f"hint_{name}_{mark}"
+
+
+def _bare(answer: str) -> str:
+    return answer if len(answer) > MAX_LENGTH else _AFTER.sub("", _BEFORE.sub("", answer))
 
 
 def exercise(request: Request) -> Response:

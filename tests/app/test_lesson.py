@@ -116,6 +116,15 @@ def test_answers_are_read_as_people_type_them(typed):
         ("pair", "6,000", "mark_ambiguous"),
         ("enough", "1,000", "hint_enough_too_many"),
         ("settling", "0,44", "mark_right"),
+        ("settling", "∇J ≈ 0.44", "mark_right"),
+        ("pair", "ĝ＝６です。", "mark_right"),
+        ("pair", "g\u0302 = -6", "hint_pair_sign"),
+        ("turning", "σ=約０。３", "mark_right"),
+        ("enough", "およそ２５０個くらい", "mark_right"),
+        ("enough", "About 250 children", "mark_right"),
+        ("enough", "250万個", "mark_not_a_number"),
+        ("pair", "2g = 6", "mark_not_a_number"),
+        ("pair", "-g = 6", "mark_not_a_number"),
     ],
 )
 def test_replies_fit_what_was_typed(name, typed, say):
