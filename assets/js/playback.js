@@ -9,7 +9,11 @@ export class Playback {
     this.lab = lab;
     const actions = {
       toggle: () => this.toggle(),
-      play: () => this.play(),
+      play: () => {
+        // On a phone, the scenes' buttons are a screen below the figure.
+        lab.root.querySelector(".stage").scrollIntoView({ block: "nearest" });
+        this.play();
+      },
       step: () => this.#stopAt(lab.settings.generation + 1),
       reset: () => this.#stopAt(0),
     };
