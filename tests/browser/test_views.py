@@ -45,7 +45,7 @@ def test_on_the_ripples_grad_j_opposes_grad_l(open_lab):
         ({"landscape": "kink", "x": 0}, "∇L is undefined here"),
         ({"formula": "log(x)", "x": 0.5}, "ĝ has no value"),
         ({"formula": "1/x", "x": 0.5}, "J has no reliable value"),
-        ({"view": "trials", "landscape": "cliff", "x": -0.9, "sigma": 0.25}, "Too few samples"),
+        ({"view": "trials", "landscape": "cliff", "x": -0.9, "sigma": 0.25}, "none is drawn"),
         ({"view": "trials", "formula": "log(x)", "x": 2}, "there is no mean"),
         ({"view": "descent", "eta": 3}, "ES diverged"),
         ({"view": "descent", "formula": "sqrt(x)", "x": 0.5}, "ES stopped at generation 0"),
