@@ -45,7 +45,7 @@ def test_every_link_opens_with_nothing_refused(link):
 def test_the_angles_are_as_quoted():
     assert f"{shown(1)['angle_l']:.0f}° from ∇L" in PLAN
     assert shown(3)["angle_l"] < 1
-    assert f"more than {shown(3)['typical']:.0f}°" in PLAN
+    assert f"is about {shown(3)['typical']:.0f}°" in PLAN
     assert f"is now {shown(4)['typical']:.0f}°" in PLAN
     np.testing.assert_allclose(shown(2, "terms")["chain"][-1], shown(2)["g_hat"])
 

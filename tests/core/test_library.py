@@ -20,7 +20,7 @@ BOWL = es.landscape("bowl")
 FUNCTIONS = [
     function
     for function in map(vars(es).get, es.__all__)
-    if inspect.isfunction(function) and function is not es.formula
+    if inspect.isfunction(function) and function not in (es.formula, es.one_pair)  # tested apart
 ]
 GOOD = {
     "loss": BOWL, "landscape": BOWL, "name": "bowl", "theta": (1, 2), "sigma": 0.5, "n": 4,
