@@ -5,6 +5,8 @@ import re
 import unicodedata
 from typing import Literal
 
+from es_core.characters import plain
+
 MAX_LENGTH = 64
 
 _LOOKALIKES = str.maketrans(
@@ -34,24 +36,14 @@ def read_number(text: str, *, whole: bool = False) -> float:
     """
     if len(text) > MAX_LENGTH:
         raise NumberError("not_a_number")
-    plain = "".join(map(_fold, text)).translate(_LOOKALIKES).strip().lower()
-    numerator, slash, denominator = plain.partition("/")
+    folded = "".join(plain(character, _HARMLESS_FORMS) for character in text)
+    numerator, slash, denominator = folded.translate(_LOOKALIKES).strip().lower().partition("/")
     number = _signed(numerator.strip(), whole)
     if slash:
         number /= _signed(denominator.strip(), whole) or math.nan
     if not math.isfinite(number):
         raise NumberError("not_a_number")
     return number + 0.0  # −0 is 0
-
-
-def _fold(character: str) -> str:
-    if character.isspace():
-        return " "
-    if unicodedata.category(character) == "Cf":  # invisible marks that come along with a paste
-        return ""
-    if unicodedata.decomposition(character).startswith(_HARMLESS_FORMS):
-        return unicodedata.normalize("NFKC", character)
-    return character
 
 
 def _signed(text: str, whole: bool) -> float:

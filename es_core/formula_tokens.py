@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
+from .characters import plain
 from .formula_errors import FormulaError
 from .formula_tree import FUNCTIONS
 
@@ -126,13 +127,7 @@ def _script(character: str) -> str:
 
 
 def _fold(character: str) -> str:
-    if character.isspace():
-        return " "
-    if unicodedata.category(character) == "Cf":  # invisible marks that come along with a paste
-        return ""
-    if unicodedata.decomposition(character).startswith(_HARMLESS_FORMS):
-        character = unicodedata.normalize("NFKC", character)
-    return character.translate(_LOOKALIKES).lower()
+    return plain(character, _HARMLESS_FORMS).translate(_LOOKALIKES).lower()
 
 
 class _Run:

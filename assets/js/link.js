@@ -1,6 +1,7 @@
 // The link that reopens a state. app/reading.py reads it.
 
 const ALWAYS = ["n", "sigma", "seed", "lang"];
+const SETTLED_AFTER = 120; // ms
 
 export function queryFor(settings, { defaults, presets }) {
   const usual = { ...defaults, ...presets[settings.landscape], picked: settings.picked };
@@ -16,10 +17,12 @@ export function queryFor(settings, { defaults, presets }) {
 export function followInAddressBar(lab) {
   let timer = 0;
   const write = () => {
-    timer = 0;
     if (location.search !== lab.query) history.replaceState(null, "", lab.query);
   };
-  // Safari allows 100 replacements in 10 s.
-  lab.addEventListener("change", () => (timer ||= setTimeout(write, 150)));
+  // Each replacement is slow, and Safari throws after 100 in a short time.
+  lab.addEventListener("change", () => {
+    clearTimeout(timer);
+    timer = setTimeout(write, SETTLED_AFTER);
+  });
   write();
 }

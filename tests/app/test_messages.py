@@ -4,7 +4,9 @@ from importlib.resources import files
 import pytest
 
 import es_core as es
+from es_lab.app.exchange import Request
 from es_lab.app.messages import catalog, texts_of
+from es_lab.app.pages import lab
 from es_lab.app.settings import LANGUAGES
 from es_lab.app.typeset import mathml
 
@@ -25,6 +27,12 @@ def test_every_landscape_and_method_has_its_words():
     wanted = {f"{kind}_{name}" for name in es.LANDSCAPES for kind in ("landscape", "about")}
     wanted |= {f"{kind}_{name}" for name in es.METHODS for kind in ("method", "about_method")}
     assert wanted <= catalog("en").keys()
+
+
+def test_the_lab_names_no_message_that_is_missing():
+    named = set(re.findall(r'data-(?:say|label)="(\w+)"', lab(Request()).body))
+    assert "resample" in named
+    assert named - catalog("en").keys() == set()
 
 
 def test_a_symbol_has_the_same_class_in_words_and_in_equations():

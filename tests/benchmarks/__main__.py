@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from . import baselines, drag, explore, latency, lesson, views, weight
+from . import baselines, drag, explore, latency, lesson, startup, views, weight
 from .bench import Bench
 from .report import HEADER, hardware
 
@@ -22,6 +22,7 @@ SECTIONS = {
     "explore": explore.measure,
     "lesson": lesson.measure,
     "views": views.measure,
+    "startup": startup.measure,
     "library": "tests.benchmarks.library",
 }
 

@@ -1,0 +1,147 @@
+// What a plane draws over its dots, bottom first. Each layer reads the frame and adds to the sketch.
+
+import { formats } from "./formats.js";
+
+export const UNIT_LENGTH = 0.2; // the share of the view that an arrow of one `unit` spans
+const EDGE_SLOTS = 28; // marks along one edge for dots beyond it
+const JOINED_PAIRS = 100;
+const SYMBOLS = { g_hat: "ĝ", grad_l: "∇L", grad_j: "∇J", differences: "ΔL/Δ" };
+const CIRCLE = Array.from({ length: 65 }, (_, i) => [Math.cos((i * Math.PI) / 32), Math.sin((i * Math.PI) / 32)]);
+
+export const LAYERS = [axes, ring, fewDots, pairs, strays, paths, chain, pick, arrows, step, spots, parent, scaleBar];
+
+const columns = (points) => [points.map((p) => p[0]), points.map((p) => p[1])];
+const isOutside = ([x, y]) => x < 0 || x > 1 || y < 0 || y > 1;
+
+function axes({ frame, origin: [x, y], sketch, colours }) {
+  if (frame.hide_parent) sketch.line([0, 1, NaN, x, x], [y, y, NaN, 0, 1], colours.muted, { alpha: 0.3 });
+}
+
+/** While every dot can be told apart, labels keep off them. */
+function fewDots({ dots, inView, sketch }) {
+  for (let i = 0; i < dots.x.length && dots.x.length <= 60; i++) sketch.keepClear(inView([dots.x[i], dots.y[i]]), 3);
+}
+
+function ring({ frame, inView, sketch, colours }) {
+  if (frame.hide_parent) return;
+  const points = CIRCLE.map(([u, v]) => inView([frame.x + frame.sigma * u, frame.y + frame.sigma * v]));
+  sketch.line(...columns(points), colours.ink, { alpha: 0.4, dash: [3, 3] });
+}
+
+function pairs({ frame, dots, inView, sketch, colours }) {
+  if (frame.signs?.length !== 2) return;
+  const count = Math.min(dots.x.length / 2, JOINED_PAIRS);
+  const at = (i) => inView([dots.x[i], dots.y[i]]);
+  const points = Array.from({ length: count }, (_, i) => [at(2 * i), at(2 * i + 1), [NaN, NaN]]).flat();
+  if (count) sketch.line(...columns(points), colours.muted, { alpha: count > 30 ? 0.18 : 0.4 });
+}
+
+/** Where a point beyond the view is marked, and the angle that points out to it. */
+function atEdge([x, y], pixel) {
+  const clamp = (v) => Math.min(1 - 5 * pixel, Math.max(5 * pixel, v));
+  const angle = Math.atan2((y > 1) - (y < 0), (x > 1) - (x < 0)) - Math.PI / 2;
+  return [[clamp(x), clamp(y)], angle];
+}
+
+function strays({ frame, dots, inView, sketch, ramp }) {
+  const [cx, cy, radius] = frame.window;
+  const slot = (v) => Math.min(EDGE_SLOTS + 1, Math.max(0, Math.floor((v / (2 * radius) + 0.5) * EDGE_SLOTS) + 1));
+  const used = new Set();
+  for (let i = 0; i < dots.x.length; i++) {
+    const dx = dots.x[i] - cx;
+    const dy = dots.y[i] - cy;
+    if (!(Math.abs(dx) > radius || Math.abs(dy) > radius)) continue;
+    const key = slot(dx) * 100 + slot(dy);
+    if (used.has(key)) continue;
+    used.add(key);
+    const [point, angle] = atEdge(inView([dots.x[i], dots.y[i]]), sketch.pixel);
+    sketch.mark(point, "triangle", 7, ramp[dots.shade[i]], { angle });
+  }
+}
+
+/** Lines in the data's coordinates: `{role, xs, ys}`, and `grows` to end at the current generation. */
+function paths({ frame, inView, sketch, words }) {
+  for (const { role, xs, ys, grows, say } of frame.paths ?? []) {
+    const length = grows ? Math.min(xs.length, frame.generation + 1) : xs.length;
+    // Canvas paths fail far outside the view, where a diverging run ends up.
+    const near = (point) => point.map((v) => 0.5 + (v - 0.5) / Math.max(1, Math.hypot(point[0] - 0.5, point[1] - 0.5) / 20));
+    const points = Array.from({ length }, (_, i) => near(inView([xs[i], ys[i]])));
+    sketch.stroke(...columns(points), role, 2);
+    if (say) spot(sketch, points.at(-1), role, "circle", words.text(say));
+  }
+}
+
+/** The terms of ĝ, head to tail, each in its sample's colour. */
+function chain({ frame, dots, origin, scale, sketch, ramp, colours }) {
+  let from = origin;
+  frame.chain?.forEach((sum, i) => {
+    const to = origin.map((v, axis) => v + sum[axis] * scale);
+    const colour = ramp[dots.shade[i * frame.signs?.length]] ?? colours.muted;
+    const [dx, dy] = [to[0] - from[0], to[1] - from[1]];
+    sketch.line(...columns([from, to]), colours.dot_edge, { width: 3.5, alpha: 0.5 });
+    sketch.line(...columns([from, to]), colour, { width: 2.2 });
+    const head = Math.min(8, Math.hypot(dx, dy) / sketch.pixel);
+    sketch.mark(to, "triangle", head, colour, { angle: Math.atan2(dy, dx) - Math.PI / 2 });
+    from = to;
+  });
+}
+
+function pick({ frame, dots, inView, origin, scale, sketch, colours }) {
+  const index = frame.view === "explore" ? frame.picked - 1 : -1;
+  if (index < 0 || index >= dots.x.length) return;
+  const point = inView([dots.x[index], dots.y[index]]);
+  sketch.line(...columns([origin, point]), colours.ink, { alpha: 0.7 });
+  sketch.mark(point, "circle", 19, null, { line: colours.ink, width: 1.5 });
+  if (frame.pick?.number === frame.picked) {
+    const tip = origin.map((v, axis) => v + frame.pick.term_arrow[axis] * scale);
+    sketch.line(...columns([origin, tip]), colours.g_hat, { width: 7, alpha: 0.45 });
+  }
+}
+
+/** The frame holds each arrow's vector and length under its role. `arrows` lists the true gradients to draw. */
+function arrows({ frame, origin, scale, sketch }) {
+  if (isOutside(origin)) return;
+  for (const role of ["g_hat", ...(frame.arrows ?? []), "differences"]) {
+    const vector = frame[`${role}_arrow`] ?? frame[role];
+    if (!vector?.length) continue;
+    sketch.arrow(origin, Array.from(vector, (v) => (v ?? NaN) * scale), role, SYMBOLS[role], frame[`${role}_length`]);
+  }
+}
+
+/** The move to the next generation, in the data's own coordinates. */
+function step({ frame, origin, scale, sketch }) {
+  if (frame.step && !isOutside(origin)) sketch.arrow(origin, Array.from(frame.step, (v) => v * scale), "g_hat", "−ηĝ", frame.step_length);
+}
+
+function spot(sketch, point, role, marker, text) {
+  const { colours } = sketch.theme;
+  const [place, angle] = isOutside(point) ? atEdge(point, sketch.pixel) : [point, null];
+  if (angle === null) sketch.mark(place, marker, marker === "circle" ? 10 : 14, colours[role], { line: colours.card });
+  else sketch.mark(place, "triangle", 11, colours.card, { line: colours[role], width: 2, angle });
+  sketch.keepClear(place, 6);
+  if (text) sketch.label(place, role === "g_hat" ? 2.2 : -0.9, text, colours[role]);
+}
+
+/** Single points: `{role, at, marker}`, labelled with their symbol or with the message `say`. */
+function spots({ frame, inView, sketch, words }) {
+  for (const { role, at, marker, say, unlabelled } of frame.spots ?? []) {
+    if (at.every(Number.isFinite)) spot(sketch, inView(at), role, marker, !unlabelled && (say ? words.text(say) : SYMBOLS[role]));
+  }
+}
+
+function parent({ frame, origin, sketch, colours }) {
+  if (frame.hide_parent) return;
+  const [place, angle] = isOutside(origin) ? atEdge(origin, sketch.pixel) : [origin, null];
+  sketch.mark(place, angle === null ? "circle" : "triangle", 13, "#ffffff", { line: colours.dot_edge, width: 2, angle: angle ?? 0 });
+  sketch.keepClear(place, 7);
+  const away = frame.grad_j ?? [0, 1];
+  sketch.label(place, Math.atan2(-away[1], -away[0]) || -1, "θ", colours.theta);
+}
+
+function scaleBar({ frame, sketch, colours, words }) {
+  if (!frame.unit) return;
+  const [right, y, tick] = [1 - 14 * sketch.pixel, 30 * sketch.pixel, 4 * sketch.pixel];
+  const left = right - UNIT_LENGTH;
+  sketch.line([left, left, right, right], [y + tick, y, y, y + tick], colours.muted, { width: 1.5 });
+  sketch.caption([(left + right) / 2, y + 12 * sketch.pixel], `${words.text("scale_bar")} ${formats.short(frame.unit)}`);
+}
