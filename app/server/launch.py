@@ -1,6 +1,5 @@
 """Loads the app once and serves it on sockets that are already bound."""
 
-import asyncio
 import contextlib
 import ctypes
 import gc
@@ -34,7 +33,7 @@ def launch(
         from ..answers import answer, warm_up
         from ..pages import PAGES
         from .rehearsal import rehearse
-        from .worker import serve
+        from .worker import run
 
         warm_up()
         # One process is for one user, who would rather start sooner. Several share the results.
@@ -44,9 +43,7 @@ def launch(
     gc.freeze()
     gc.enable()
 
-    run_in_processes(
-        lambda: asyncio.run(serve(Site(PAGES, answer, options), sockets)), procs, on_started
-    )
+    run_in_processes(lambda: run(Site(PAGES, answer, options), sockets), procs, on_started)
 
 
 def _share_one_heap() -> None:

@@ -14,6 +14,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from .right_of_way import RightOfWay
+
 T = TypeVar("T")
 
 THREADS = 128
@@ -91,6 +93,7 @@ class Scheduler:
         # Pages and asks alternate, so that a flood of one kind cannot shut out the other.
         self.pages = Share(memory=0.02)
         self.asks = Share(memory=0.02)
+        self.right_of_way = RightOfWay()
         self._pool = ThreadPoolExecutor(THREADS, "compute", on_pause.set, (self.offer_turn,))
         self._lock = threading.Lock()
         self._waiting: list[_Step] = []
@@ -113,6 +116,7 @@ class Scheduler:
     def offer_turn(self) -> None:
         step = self._current
         assert step is not None, "only running work reports"
+        self._give_way()
         if not step.cancelled and time.perf_counter() - self._turn_began < _SHORTEST_TURN_SECONDS:
             return
         with self._lock:
@@ -123,6 +127,10 @@ class Scheduler:
         step.turn.wait()
         if step.cancelled:
             raise Cancelled
+
+    def _give_way(self) -> None:
+        # Only the thread that holds the turn gets here. Its wait is not charged to it.
+        self._turn_began += self.right_of_way.give_way()
 
     def _pass_turn(self) -> None:
         now = time.perf_counter()
@@ -155,6 +163,7 @@ class Scheduler:
     def _execute(self, step: _Step) -> None:
         try:
             if step.outcome.set_running_or_notify_cancel():
+                self._give_way()
                 step.outcome.set_result(step.work())
         except Cancelled:
             step.outcome.set_result(None)

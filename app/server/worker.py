@@ -11,12 +11,19 @@ from tornado.httpserver import HTTPServer
 from . import limits
 from .channel import start_panel
 from .handlers import HealthHandler, NotFoundHandler, PageHandler, RedirectHandler, StaticHandler
+from .right_of_way import WatchedSelector
 from .site import Site
 from .websocket import ChannelSocket
 
 # The loop gives up the interpreter at every system call. By default it would then wait 5 ms for
 # a computing thread to hand it back.
 _SWITCH_SECONDS = 0.0002
+
+
+def run(site: Site, sockets: list[socket.socket]) -> None:
+    selector = WatchedSelector(site.scheduler.right_of_way)
+    with asyncio.Runner(loop_factory=lambda: asyncio.SelectorEventLoop(selector)) as runner:
+        runner.run(serve(site, sockets))
 
 
 async def serve(site: Site, sockets: list[socket.socket]) -> None:
