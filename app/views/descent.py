@@ -63,7 +63,7 @@ def _run(job: Job) -> dict[str, Any]:
     at = np.minimum(job.values, len(walk.path) - 1)
     at_exact = np.minimum(job.values, len(exact.path) - 1)
     sampled = np.minimum(at, measured - 1)
-    moves = np.diff(walk.path, axis=0, append=walk.path[-1:])
+    moves = np.diff(walk.path, axis=0, append=[[np.nan, np.nan]])
     is_by_generation = s.cost == "generations"
     costs = [np.arange(len(r.path)) if is_by_generation else r.evaluations for r in (walk, exact)]
     return {

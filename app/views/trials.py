@@ -12,7 +12,7 @@ from ..figures.chart import Axis, Series, Style, chart, log_range
 from ..figures.plane import plane, window
 from ..frames import Job, Part
 from ..settings import ESTIMATE, POINT, STOPS
-from .target import Target, is_defined, target
+from .target import Point, Target, is_defined, target
 from .terrain import GROUND
 from .view import View
 
@@ -50,12 +50,13 @@ def _cloud(job: Job) -> dict[str, Any]:
     stretch = 1 if is_unbiased else np.nan_to_num(es.length_ratio((t.slope, 0), run.mean), nan=1)
     mean = {"role": "g_hat", "at": (stretch * run.mean).tolist(), "marker": "diamond"}
     cx, cy = np.round(np.nan_to_num(t.grad_j) / t.unit) * t.unit
+    tips = stretch * run.gradients
     on_both = {"x": 0, "y": 0, "hide_parent": True, "ticks": None, "paths": _outline(region)}
     return {
         "cloud": {
             **on_both,
-            **window(cx, cy, 3.5 * t.unit),
-            "draws": (stretch * run.gradients).ravel(),
+            **window(cx, cy, _reach(tips, (cx, cy), 3.5 * t.unit)),
+            "draws": tips.ravel(),
             "spread": 1,
             "count": REPEATS,
             "dot_role": "g_hat",
@@ -70,6 +71,15 @@ def _cloud(job: Job) -> dict[str, Any]:
         "undefined_trials": int(np.isnan(run.gradients).any(axis=1).sum()),
         "verdict": _verdict(run.mean, region, t, is_unbiased),
     }
+
+
+def _reach(tips: Floats, centre: Point, usual: float) -> float:
+    """The view's half-width. It holds still, so that the cloud is seen to shrink with N, and
+    trebles only as often as it must to keep most of the cloud."""
+    distances = np.abs(tips - centre).max(axis=1)
+    known = distances[distances < 1e200]
+    needed = np.quantile(known, 0.7) if known.size else 0
+    return float(usual * 3 ** np.ceil(np.log(max(needed / usual, 1)) / np.log(3)))
 
 
 def _outline(region: es.Region | None) -> list[dict[str, Any]]:

@@ -10,6 +10,7 @@ const rounded = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
 export const formats = {
   "": (v) => String(v ?? ""),
   exact: number((v) => grouped.format(v)),
+  signed: number((v) => `${v < 0 ? "−" : "+"} ${grouped.format(Math.abs(v))}`),
   short: number((v) => (isExtreme(Math.abs(v)) ? v.toExponential(1) : rounded.format(v))),
   0: number((v) => fixed(v, 0)),
   1: number((v) => fixed(v, 1)),

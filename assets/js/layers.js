@@ -110,7 +110,8 @@ function arrows({ frame, origin, scale, sketch }) {
 
 /** The move to the next generation, in the data's own coordinates. */
 function step({ frame, origin, scale, sketch }) {
-  if (frame.step && !isOutside(origin)) sketch.arrow(origin, Array.from(frame.step, (v) => v * scale), "g_hat", "−ηĝ", frame.step_length);
+  const showsPastTheta = frame.step_length * scale > 12 * sketch.pixel;
+  if (showsPastTheta && !isOutside(origin)) sketch.arrow(origin, Array.from(frame.step, (v) => v * scale), "g_hat", "−ηĝ", frame.step_length);
 }
 
 function spot(sketch, point, role, marker, text) {

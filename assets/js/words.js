@@ -1,7 +1,7 @@
 // Fills the page's words and numbers from a frame. The markup says what goes where:
 //   data-say="key"      a message            data-note="field"    the message that the frame names
 //   data-value="field"  a value, as text     data-math="field"    MathML that Python typeset
-//   data-label="key"    an accessible name   data-when="a=x|y b"  shown only while this holds
+//   data-label="key"    an accessible name   data-when="a=x|y b !c"  shown only while all hold
 
 import { formats } from "./formats.js";
 
@@ -51,6 +51,7 @@ const at = (frame, path) => path.split(".").reduce((value, name) => value?.[name
 
 function holds(rule, frame) {
   return rule.split(" ").every((term) => {
+    if (term.startsWith("!")) return !at(frame, term.slice(1));
     const [field, options] = term.split("=");
     return options ? options.split("|").includes(String(at(frame, field))) : at(frame, field);
   });

@@ -59,6 +59,13 @@ def test_finite_differences_miss_the_cliff_that_es_finds():
     assert frame("estimate", landscape="cliff", n=400)["g_hat"][0] > 0.3
 
 
+def test_the_clouds_view_holds_still_with_n_yet_keeps_a_wide_cloud():
+    assert frame("cloud", n=4)["cloud"]["window"] == frame("cloud", n=400)["cloud"]["window"]
+    cloud = frame("cloud", offset=100)["cloud"]
+    *centre, reach = cloud["window"]
+    assert np.mean(np.abs(cloud["draws"].reshape(-1, 2) - centre).max(axis=1) <= reach) >= 0.7
+
+
 def test_a_loss_of_gain_is_called_one():
     methods = frame("methods", x=-0.75, y=0.433, sigma=0.2)["methods"]
     assert methods["antithetic"]["gain"] == pytest.approx(1.156 / 1.620, rel=0.01)

@@ -28,6 +28,13 @@ def test_every_control_is_in_the_link_and_the_link_restores_it(open_lab):
         np.testing.assert_equal(again.source(name), lab.source(name))
 
 
+def test_a_closed_fold_names_what_is_not_the_default(open_lab):
+    lab = open_lab({"landscape": "kink", "method": "rank", "offset": -2})
+    expect(lab.page.locator("summary small")).to_have_text(
+        ["Kink", "RankL − 2", ""], use_inner_text=True
+    )
+
+
 def test_on_the_ripples_grad_j_opposes_grad_l(open_lab):
     lab = open_lab({"seed": 1, "landscape": "ripples"})
     assert lab.numbers("grad-l") == [1.758, -0.837]
