@@ -13,6 +13,7 @@ from .views import PARTS, VIEWS
 from .wire import pack
 
 _MAX_WANTS = 24
+_SLOW = [[name] for name, part in PARTS.items() if part.slow]
 
 # Decks with no seed, or with the lesson's, are the same for a whole class.
 _shared_decks: LRUCache[Any, bytes] = LRUCache(maxsize=32_000_000, getsizeof=len)
@@ -31,6 +32,15 @@ def answer(ask: Mapping[str, Any], report: Report) -> Iterator[bytes]:
             yield from _replies(Settings.checked(values), [_want(w) for w in wants], report)
         case _:
             raise ValueError("not an ask")
+
+
+def is_long(ask: Mapping[str, Any]) -> bool:
+    """Whether an ask, not yet checked, is of a kind that quick ones should go ahead of."""
+    match ask:
+        case {"settings": dict(values), "wants": list(wants)}:
+            is_slow = (want[:1] in _SLOW for want in wants if isinstance(want, list))
+            return bool(values.get("formula")) or any(is_slow)
+    return False
 
 
 def packed_deck(part: Part, settings: Settings, axis: str | None, report: Report) -> bytes:

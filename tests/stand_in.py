@@ -55,6 +55,8 @@ PAGES = {
 
 if __name__ == "__main__":
     sys.modules["es_lab.app.pages"] = SimpleNamespace(PAGES=PAGES)
-    sys.modules["es_lab.app.answers"] = SimpleNamespace(answer=answer, warm_up=lambda: None)
+    sys.modules["es_lab.app.answers"] = SimpleNamespace(
+        answer=answer, is_long=lambda _: False, warm_up=lambda: None
+    )
     sys.modules["es_lab.app.server.rehearsal"] = SimpleNamespace(rehearse=lambda: None)
     main()

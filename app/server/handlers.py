@@ -88,7 +88,7 @@ class PageHandler(Handler):
         waiting = self.site.waiting_requests
         if waiting[self._path] >= limits.WAITING_REQUESTS_PER_PAGE:
             raise HTTPError(503)
-        job = Job(self.site.scheduler, self.site.page_shares[self._path])
+        job = self.site.page_job(self._path)
         request = Request(
             query={
                 name.encode("latin-1").decode(errors="replace"): values[-1].decode(errors="replace")

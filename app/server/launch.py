@@ -15,13 +15,22 @@ from ..statics import compressed, static_files
 from .processes import run_in_processes
 from .site import Options, Site
 
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
+_MALLOC_OPTIONS = {
+    # With a heap for each thread, each would keep room for the largest job that it has seen.
+    _M_ARENA_MAX: 1,
+    # Reuse large arrays' memory. Fresh pages from the kernel cost more than the arithmetic on them.
+    _M_MMAP_THRESHOLD: 16 * 2**20,
+    _M_TRIM_THRESHOLD: 32 * 2**20,
+}
+
 
 def launch(
     sockets: list[socket.socket], options: Options, procs: int, on_started: Callable[[], None]
 ) -> None:
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     _allow_many_sockets()
-    _share_one_heap()
+    _tune_malloc()
     # One thread computes in each process. This must be set before NumPy loads.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
@@ -30,7 +39,7 @@ def launch(
         for name in static_files():
             for encoding in ("br", "gzip"):
                 beside_imports.submit(compressed, name, encoding)
-        from ..answers import answer, warm_up
+        from ..answers import answer, is_long, warm_up
         from ..pages import PAGES
         from .rehearsal import rehearse
         from .worker import run
@@ -43,14 +52,13 @@ def launch(
     gc.freeze()
     gc.enable()
 
-    run_in_processes(lambda: run(Site(PAGES, answer, options), sockets), procs, on_started)
+    run_in_processes(lambda: run(Site(PAGES, answer, is_long, options), sockets), procs, on_started)
 
 
-def _share_one_heap() -> None:
-    """glibc gives threads a heap each, and each would keep room for the largest job it has seen."""
+def _tune_malloc() -> None:
     if platform.libc_ver()[0] == "glibc":
-        m_arena_max = -8
-        ctypes.CDLL(None).mallopt(m_arena_max, 1)
+        for option, value in _MALLOC_OPTIONS.items():
+            ctypes.CDLL(None).mallopt(option, value)
 
 
 def _allow_many_sockets() -> None:

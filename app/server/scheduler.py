@@ -2,7 +2,7 @@
 
 Work runs in threads, so that the event loop stays free, but only the thread that holds the turn
 computes. The turn changes hands when a step ends, reports progress or pauses, and goes to whoever
-has used the least time lately.
+has used the least time lately. Quick asks from light users go before all that.
 """
 
 import asyncio
@@ -12,6 +12,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, TypeVar
 
 from .right_of_way import RightOfWay
@@ -20,8 +21,12 @@ T = TypeVar("T")
 
 THREADS = 128
 THREADS_PER_SHARE = 4
-# Long enough for most asks to finish in one turn, however often they report.
-_SHORTEST_TURN_SECONDS = 0.006
+# The least that a turn lasts, however often the work reports. Most quick asks need only one.
+_QUICK_TURN_SECONDS, _TURN_SECONDS = 0.008, 0.002
+# A visitor who has used more than this lately queues by time used, whatever they ask for.
+_LIGHT_USE_SECONDS = 1.0
+# Quick asks go in order of arrival. One that drags on falls back by this many times its use.
+_SETBACK = 3
 
 
 class Cancelled(BaseException):
@@ -42,15 +47,20 @@ class Share:
         self.load = -math.inf
 
     def charge(self, seconds: float) -> None:
-        now = time.monotonic() / self._memory
-        self.load = math.log(math.exp(self.load - now) + max(seconds, 1e-9)) + now
+        now = time.monotonic()
+        self.load = math.log(self.used(now) + max(seconds, 1e-9)) + now / self._memory
+
+    def used(self, now: float) -> float:
+        return math.exp(self.load - now / self._memory)
 
 
 class Job:
     """One piece of work, done in one or more steps."""
 
-    def __init__(self, scheduler: "Scheduler", owner: Share) -> None:
+    def __init__(self, scheduler: "Scheduler", owner: Share, *, is_quick: bool = False) -> None:
         self.owner = owner
+        self.is_quick = is_quick
+        self.began = time.monotonic()
         self.share = Share(owner)
         self.fraction = 0.0
         self._scheduler = scheduler
@@ -81,9 +91,15 @@ class _Step:
     has_thread: bool = False
     cancelled: bool = False
 
-    def rank(self) -> list[float]:
+    def rank(self, now: float) -> list[float]:
         # A cancelled step only has to unwind, which frees its thread and memory.
-        return [] if self.cancelled else [share.load for share in self.job.share.lineage]
+        if self.cancelled:
+            return []
+        job = self.job
+        loads = [share.load for share in job.share.lineage]
+        if job.is_quick and job.owner.used(now) < _LIGHT_USE_SECONDS:
+            loads[-2:] = -math.inf, job.began + _SETBACK * job.share.used(now)
+        return loads
 
 
 class Scheduler:
@@ -117,7 +133,8 @@ class Scheduler:
         step = self._current
         assert step is not None, "only running work reports"
         self._give_way()
-        if not step.cancelled and time.perf_counter() - self._turn_began < _SHORTEST_TURN_SECONDS:
+        least = _QUICK_TURN_SECONDS if step.job.is_quick else _TURN_SECONDS
+        if not step.cancelled and time.perf_counter() - self._turn_began < least:
             return
         with self._lock:
             if not step.cancelled:
@@ -138,9 +155,8 @@ class Scheduler:
             for share in self._current.job.share.lineage:
                 share.charge(now - self._turn_began)
         self._turn_began = now
-        step = self._current = min(
-            filter(self._can_run, self._waiting), key=_Step.rank, default=None
-        )
+        rank = partial(_Step.rank, now=time.monotonic())
+        step = self._current = min(filter(self._can_run, self._waiting), key=rank, default=None)
         if step is None:
             return
         self._waiting.remove(step)

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 
 from ..exchange import Request, Response
 from . import limits
-from .scheduler import Scheduler, Share
-from .visitor import Answer
+from .scheduler import Job, Scheduler, Share
+from .visitor import Answer, IsLong
 
 _DOWNLOADS = "share/"
 
@@ -26,6 +26,7 @@ class Options:
 class Site:
     pages: Mapping[str, Callable[[Request], Response]]
     answer: Answer
+    is_long: IsLong
     options: Options
     scheduler: Scheduler = field(default_factory=Scheduler)
     visitors: int = 0
@@ -33,7 +34,10 @@ class Site:
     waiting_requests: Counter[str] = field(default_factory=Counter)
 
     def __post_init__(self) -> None:
-        self.page_shares = {path: self._share_for(path) for path in self.pages}
+        self._page_shares = {path: self._share_for(path) for path in self.pages}
+
+    def page_job(self, path: str) -> Job:
+        return Job(self.scheduler, self._page_shares[path])
 
     def _share_for(self, path: str) -> Share:
         # Downloads can take seconds, so each kind gets no more time than one visitor would.

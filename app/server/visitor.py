@@ -8,6 +8,7 @@ from typing import Any, Protocol
 from .scheduler import Job, Scheduler, Share
 
 Answer = Callable[[Mapping[str, Any], Callable[[float], None]], Iterator[bytes]]
+IsLong = Callable[[Mapping[str, Any]], bool]
 
 _FIRST_PROGRESS_SECONDS = 0.06
 _PROGRESS_SECONDS = 0.25
@@ -28,8 +29,11 @@ class Outlet(Protocol):
 
 
 class Visitor:
-    def __init__(self, answer: Answer, scheduler: Scheduler, outlet: Outlet) -> None:
+    def __init__(
+        self, answer: Answer, is_long: IsLong, scheduler: Scheduler, outlet: Outlet
+    ) -> None:
         self._answer = answer
+        self._is_long = is_long
         self._scheduler = scheduler
         self._outlet = outlet
         self._share = Share(scheduler.asks)
@@ -46,7 +50,7 @@ class Visitor:
 
     async def _serve(self, lane: int, ask_id: int, ask: Mapping[str, Any]) -> None:
         loop = asyncio.get_running_loop()
-        job = Job(self._scheduler, self._share)
+        job = Job(self._scheduler, self._share, is_quick=not self._is_long(ask))
         timer: asyncio.TimerHandle
 
         def replies() -> Iterator[bytes]:

@@ -25,8 +25,8 @@ class Bench:
     def visitor(self):
         return Share(self.scheduler.asks)
 
-    def work(self, owner, name, turns):
-        job = Job(self.scheduler, owner)
+    def work(self, owner, name, turns, **kind):
+        job = Job(self.scheduler, owner, **kind)
 
         def take_turns():
             self.go.wait()
@@ -109,6 +109,16 @@ def test_a_costly_formula_gives_way_without_reporting(bench):
         Job(bench.scheduler, bench.visitor()).run(silent), bench.work(bench.visitor(), "short", 1)
     )
     assert bench.turns == ["short", "formula"]
+
+
+@pytest.mark.parametrize(("turns_before", "first"), [(10, "quick"), (300, "long")])
+def test_quick_work_goes_ahead_of_long_work_unless_it_floods(bench, turns_before, first):
+    regular = bench.visitor()
+    bench.run(bench.work(regular, "earlier", turns_before))
+    bench.turns.clear()
+    quick = bench.work(regular, "quick", 5, is_quick=True)
+    bench.run(bench.work(bench.visitor(), "long", 5), quick)
+    assert bench.turns[1:5] == [first] * 4
 
 
 def test_threads_are_bounded_and_all_work_still_ends(bench):

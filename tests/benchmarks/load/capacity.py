@@ -10,8 +10,8 @@ from .lecture import ANSWER_MS
 from .panel_visitor import PanelVisitor
 
 # Visitors for each process. The last is where the test stops, whether or not the server holds it.
-_LAB_SIZES = (100, 150, 200, 250, 300, 400, 500)
-_PANEL_SIZES = (4, 6, 8, 10, 12, 15, 20, 25, 30, 40, 50)
+_LAB_SIZES = (75, 100, 125, 150, 200, 250, 300, 400, 500)
+_PANEL_SIZES = (5, 10, 15, 20, 25, 30, 40, 50, 75)
 _ARRIVALS_PER_SECOND = {"lab": 30, "plain Panel": 3}
 
 
