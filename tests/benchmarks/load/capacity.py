@@ -1,6 +1,7 @@
 """How many visitors a server holds at the answer time, beside plain Panel."""
 
 import asyncio
+import math
 from itertools import count
 
 from .. import plain_panel
@@ -27,8 +28,9 @@ def measure(hall):
     with hall.server("--max-visitors", str(_LAB_SIZES[-1] * hall.procs)) as server:
         lab = yield from _held("lab", server.url, visitors, tally, _LAB_SIZES, hall.procs)
 
-    yield Row(f"visitors held by {hall.procs} processes", lab, "", ("≥", 5), panel or None)
-    yield Row("for each process", lab / hall.procs, "", None, panel / hall.procs or None)
+    panel = panel or math.nan  # with no baseline there is no ratio, which counts as a miss
+    yield Row(f"visitors held by {hall.procs} processes", lab, "", ("≥", 5), panel)
+    yield Row("for each process", lab / hall.procs, "", None, panel / hall.procs)
 
 
 def _held(name, url, visitors, tally, sizes, procs):

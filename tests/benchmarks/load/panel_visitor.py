@@ -25,7 +25,7 @@ class PanelVisitor:
         [arrival] = self.script.arrival
         with contextlib.closing(Http(url)) as http:
             page = await http.get(f"/{self.script.link}")
-            await http.get_all(arrival.files)
+            await http.get_all(file for file in arrival.files if file != "/favicon.ico")
         token = re.search(r'"token":\s*"([^"]+)"', page.decode())[1]
         async with session(url, token) as (self._socket, document), asyncio.TaskGroup() as tasks:
             # Every session has the same models in the same order, under ids of its own.
