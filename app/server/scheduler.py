@@ -21,8 +21,8 @@ T = TypeVar("T")
 
 THREADS = 128
 THREADS_PER_SHARE = 4
-# The least that a turn lasts, however often the work reports. Most quick asks need only one.
-_QUICK_TURN_SECONDS, _TURN_SECONDS = 0.008, 0.002
+# Long enough for most asks to finish in one turn, however often they report.
+_SHORTEST_TURN_SECONDS = 0.006
 # A visitor who has used more than this lately queues by time used, whatever they ask for.
 _LIGHT_USE_SECONDS = 1.0
 # Quick asks go in order of arrival. One that drags on falls back by this many times its use.
@@ -133,8 +133,7 @@ class Scheduler:
         step = self._current
         assert step is not None, "only running work reports"
         self._give_way()
-        least = _QUICK_TURN_SECONDS if step.job.is_quick else _TURN_SECONDS
-        if not step.cancelled and time.perf_counter() - self._turn_began < least:
+        if not step.cancelled and time.perf_counter() - self._turn_began < _SHORTEST_TURN_SECONDS:
             return
         with self._lock:
             if not step.cancelled:
