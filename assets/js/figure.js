@@ -3,7 +3,7 @@
 import { discard, promptPainter, setData } from "./bokeh_private.js";
 import { Plane } from "./plane.js";
 
-const BUILD_PAUSE = 30; // ms
+const BUILD_GAP = 100; // ms between the figures of one view, so that its main one is up first
 const RETRY_AFTER = 1500; // ms
 const darkness = matchMedia("screen and (prefers-color-scheme: dark)");
 const currentTheme = () => document.documentElement.dataset.theme ?? (darkness.matches ? "dark" : "light");
@@ -44,11 +44,13 @@ export class Figure {
 
   async #embed() {
     const { config, words } = this.lab.page;
+    const place = config.views[this.lab.settings.view].figures.indexOf(this.name);
+    if (place > 0) await pause(place * BUILD_GAP);
     const theme = currentTheme();
     const definition = config.figures[this.name][theme]; // a URL, or the figure itself
     const item = typeof definition === "string" ? await fetched(definition) : definition;
     const previous = this.view;
-    [this.view] = await inTurn(() => Bokeh.embed.embed_item(item, this.element));
+    [this.view] = await Bokeh.embed.embed_item(item, this.element);
     if (previous) discard(previous);
     const { document } = this.view.model;
     this.models = [...document.all_models].filter((model) => model.name);
@@ -80,21 +82,14 @@ export class Figure {
   }
 }
 
-// Figures that appear together are built one by one, so the first is on screen before the next begins.
-let lastTurn = Promise.resolve();
-function inTurn(build) {
-  const built = lastTurn.then(build);
-  const pause = () => new Promise((resolve) => setTimeout(resolve, BUILD_PAUSE));
-  lastTurn = built.then(pause, pause);
-  return built;
-}
+const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** Keeps trying: the connection's notice tells the visitor about an outage. */
 async function fetched(url) {
   try {
     return await (await fetch(url)).json();
   } catch {
-    await new Promise((resolve) => setTimeout(resolve, RETRY_AFTER));
+    await pause(RETRY_AFTER);
     return fetched(url);
   }
 }

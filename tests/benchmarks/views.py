@@ -80,7 +80,7 @@ _WATCH_READOUTS = """() => {
   window.answers = [];
   const readouts = document.querySelectorAll("[data-testid=g-hat-mean], [data-testid=loss-es]");
   const observer = new MutationObserver(() => answers.push(performance.now()));
-  readouts.forEach((readout) => observer.observe(readout, { childList: true }));
+  readouts.forEach((readout) => observer.observe(readout, { characterData: true, subtree: true }));
 }"""
 
 
