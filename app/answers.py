@@ -6,6 +6,7 @@ from typing import Any
 
 from cachetools import LRUCache
 
+from .exchange import LastReply
 from .frames import Part, Report
 from .reading import read_link, read_typed, window_around_theta
 from .settings import FIELDS, LESSON_SEED, Settings
@@ -94,7 +95,7 @@ def _replies(
         ready.append(packed_deck(part, settings, axis, report))
         was_ahead = is_ahead
     if ready:
-        yield b"".join(ready)
+        yield LastReply(b"".join(ready))
 
 
 def _read(settings: Settings, texts: dict[Any, Any]) -> bytes:

@@ -6,6 +6,10 @@ from dataclasses import dataclass, field
 HTML = "text/html; charset=utf-8"
 
 
+class LastReply(bytes):
+    """Ends an answer, which saves the server a turn of waiting to learn that nothing follows."""
+
+
 @dataclass(frozen=True)
 class Request:
     query: dict[str, str] = field(default_factory=dict)

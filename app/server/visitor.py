@@ -5,6 +5,7 @@ import logging
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, Protocol
 
+from ..exchange import LastReply
 from .scheduler import Job, Scheduler, Share
 
 Answer = Callable[[Mapping[str, Any], Callable[[float], None]], Iterator[bytes]]
@@ -52,14 +53,16 @@ class Visitor:
         loop = asyncio.get_running_loop()
         job = Job(self._scheduler, self._share, is_quick=not self._is_long(ask))
         timer: asyncio.TimerHandle
+        told: float | None = None
 
         def replies() -> Iterator[bytes]:
             yield from self._answer(ask, job.report)
 
         def tell_progress() -> None:
-            nonlocal timer
+            nonlocal timer, told
             timer = loop.call_later(_PROGRESS_SECONDS, tell_progress)
-            if not self._outlet.backed_up:
+            if job.fraction != told and not self._outlet.backed_up:
+                told = job.fraction
                 self._outlet.tell("progress", lane, ask_id, job.fraction)
 
         timer = loop.call_later(_FIRST_PROGRESS_SECONDS, tell_progress)
@@ -72,6 +75,8 @@ class Visitor:
                 if reply is None:
                     break
                 self._outlet.tell("reply", lane, ask_id, _pieces(reply))
+                if isinstance(reply, LastReply):
+                    break
             failed = False
         except ValueError as error:
             log.debug("Refused an ask: %s", error)

@@ -1,11 +1,13 @@
 // Decides when to ask the server for which decks: first what is missing, then what may be next.
 
 const PATIENCE = 120; // ms that an unanswered ask may hold up a newer one
+const LEAST_GAP = 10; // ms between asks, which keeps a fast display within the server's rate limit
 const QUIET = 60; // ms without a change before frames are fetched ahead
 
 export class Supply {
   #pending = null;
   #timer = 0;
+  #askedAt = -Infinity;
   #failedOn = null; // asking again for the same settings would fail again
 
   /** `lab` gives the state; `lane` is its line to the server. */
@@ -31,7 +33,7 @@ export class Supply {
       return;
     }
     if (missing.every((part) => this.#isComing(part, part.spans) || this.#isComing(part, held))) return;
-    const wait = this.#pending?.urgent ? this.#pending.at + PATIENCE - performance.now() : 0;
+    const wait = this.#askedAt + (this.#pending?.urgent ? PATIENCE : LEAST_GAP) - performance.now();
     if (wait > 0) {
       this.#timer = setTimeout(() => this.review(), wait);
       return;
@@ -67,7 +69,8 @@ export class Supply {
   #ask(wants, urgent) {
     const { settings } = this.lab;
     const id = this.lane.send({ settings, wants: wants.map(([part, axis]) => [part.name, axis]) });
-    this.#pending = { id, settings, wants, urgent, at: performance.now() };
+    this.#pending = { id, settings, wants, urgent };
+    this.#askedAt = performance.now();
   }
 
   #receive(decks, id) {

@@ -79,12 +79,12 @@ def test_asking_on_many_lanes_earns_no_more_time(bench):
     assert bench.most_running == THREADS_PER_SHARE + 1
 
 
-def test_a_flood_of_page_requests_takes_half_the_turns(bench):
+def test_a_flood_of_page_requests_leaves_most_turns_to_asks_and_still_moves(bench):
     page = Share(bench.scheduler.pages)
     bench.run(
         *(bench.work(page, "page", 1) for _ in range(100)), bench.work(bench.visitor(), "ask", 50)
     )
-    assert Counter(bench.turns[:80])["ask"] == pytest.approx(40, abs=2)
+    assert 34 <= Counter(bench.turns[:50])["ask"] <= 45
 
 
 def test_time_used_long_ago_is_forgiven(bench):
@@ -119,6 +119,26 @@ def test_quick_work_goes_ahead_of_long_work_unless_it_floods(bench, turns_before
     quick = bench.work(regular, "quick", 5, is_quick=True)
     bench.run(bench.work(bench.visitor(), "long", 5), quick)
     assert bench.turns[1:5] == [first] * 4
+
+
+@pytest.mark.parametrize(("delay", "turns_at_once"), [(0, 3), (0.05, 1)])
+def test_heavy_work_rests_only_while_quick_work_is_kept_waiting(bench, delay, turns_at_once):
+    heavy = bench.visitor()
+    bench.run(bench.work(heavy, "earlier", 200))
+    quick = bench.work(bench.visitor(), "quick", 1, is_quick=True)
+    bench.now += delay
+    bench.run(quick)
+
+    async def scene():
+        running = asyncio.ensure_future(bench.work(heavy, "heavy", 3))
+        while bench.turns.count("heavy") < turns_at_once:
+            await asyncio.sleep(0.01)
+        await asyncio.sleep(0.1)
+        taken = bench.turns.count("heavy")
+        bench.now += 10
+        return taken, await running
+
+    assert bench.run(scene()) == [(turns_at_once, "heavy")]
 
 
 def test_threads_are_bounded_and_all_work_still_ends(bench):

@@ -35,7 +35,7 @@ def stepping(visit, setting):
     """Key presses that walk a slider two stops either way, ending where they began."""
     visit.slider(setting).focus()
     sides = ("Left", "Left", "Right", "Right", "Right", "Right", "Left", "Left")
-    # Held as long as a finger would: after any input, Chromium delays the probe's note of the paint.
+    # Held as a finger would: after any input, Chromium delays the probe's note of the paint.
     return [lambda side=side: visit.page.keyboard.press(f"Arrow{side}", delay=60) for side in sides]
 
 
