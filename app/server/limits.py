@@ -11,6 +11,6 @@ ASK_BYTES = 4_096
 FRAME_BYTES = 2 * ASK_BYTES + 1_024
 ASKS_PER_SECOND = 150
 # Asks held up by bad Wi-Fi arrive all at once.
-ASK_BURST = 600
+ASK_BURST = 2_000
 
 SILENT_SECONDS = 20
