@@ -41,13 +41,14 @@ def launch(
                 beside_imports.submit(compressed, name, encoding)
         from ..answers import answer, is_long, warm_up
         from ..pages import PAGES
-        from .rehearsal import rehearse
+        from .rehearsal import rehearse_pages, rehearse_views
         from .worker import run
 
         warm_up()
+        rehearse_views()
         # One process is for one user, who would rather start sooner. Several share the results.
         if procs > 1:
-            rehearse()
+            rehearse_pages()
     # Collections then skip all that is loaded so far, and stay short.
     gc.freeze()
     gc.enable()

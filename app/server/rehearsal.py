@@ -11,12 +11,15 @@ from ..settings import LANGUAGES, Settings, preset
 from ..views import PARTS, VIEWS
 
 
-def rehearse() -> None:
+def rehearse_views() -> None:
     for draw in DRAWINGS.values():
         draw()
-    for path, lang, view in product(("", "lesson"), LANGUAGES, VIEWS):
-        PAGES[path](Request({"lang": lang, "view": view}))
     for view in VIEWS:
         warm_parts(VIEWS[view].parts, Settings(view=view, **preset(Settings.landscape)))
+
+
+def rehearse_pages() -> None:
+    for path, lang, view in product(("", "lesson"), LANGUAGES, VIEWS):
+        PAGES[path](Request({"lang": lang, "view": view}))
     for figure in FIGURES.values():
         warm_parts([PARTS[name] for name in figure.parts], figure.settings(LANGUAGES[0]))

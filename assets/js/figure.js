@@ -38,8 +38,11 @@ export class Figure {
   }
 
   show(frame) {
+    const [before, own] = [this.#frame, frame[this.name]];
     this.#frame = frame;
-    this.#draw();
+    // A plane with entries of its own, such as the cloud, has nothing new until they change.
+    const isSame = this.plane && !this.lens && own && own === before?.[this.name] && frame.lang === before.lang;
+    if (!isSame) this.#draw();
   }
 
   async #embed() {

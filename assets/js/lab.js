@@ -111,15 +111,16 @@ export class Lab extends EventTarget {
     if (this.#isStale) this.#markStale(true);
     // A lone change is drawn at once; a stream of them once per display frame.
     if (this.#request) return;
-    if (performance.now() - this.#drawnAt > STREAM_GAP) this.#draw();
-    else this.#request = requestAnimationFrame(() => this.#draw());
+    if (performance.now() - this.#drawnAt > STREAM_GAP) this.draw();
+    else this.#request = requestAnimationFrame(() => this.draw());
   }
 
   get #isStale() {
     return this.missing.length > 0 || this.typing.isWaiting;
   }
 
-  #draw() {
+  draw() {
+    cancelAnimationFrame(this.#request);
     this.#request = 0;
     this.#markStale(this.#isStale);
     if (isSame(this.frame, this.#drawn)) return;

@@ -43,6 +43,7 @@ export class Playback {
       if (lab.settings.generation >= this.#last) return this.pause();
       due = Math.max((due ?? now) + SHORTEST_RUN / lab.settings.steps, now - 100);
       lab.change({ generation: lab.settings.generation + 1 });
+      lab.draw(); // this is the display frame already
     };
     this.#request = requestAnimationFrame(tick);
     lab.root.toggleAttribute("data-playing", true);

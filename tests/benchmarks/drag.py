@@ -28,6 +28,8 @@ def slowed(bench):
         for setting, label in SLIDERS.items():
             drags.append(drag := one_drag(bench, "lab", setting, slowdown=4, n=n))
             yield Row(case(f"{label}, N = {n}", drag), drag.updates, "/s", ("≥", 30))
+        canvas = one_drag(bench, "canvas", "sigma", slowdown=4, n=n)
+        yield Row(f"for scale, plain canvas: σ, N = {n}", canvas.updates, "/s")
     yield exactness(drags)
 
 

@@ -32,9 +32,11 @@ def measure(bench):
                 time = input_to_paint(visit, actions(), None)
                 yield Row(f"{view}: {name}", time, "ms", ("≤", 2), panel)
         for n in (20, 400):
-            with bench.visit("lab", landscape="ripples", view=view, n=n, generation=50) as visit:
-                rate = _drag_rate(visit)
-                yield Row(f"{view}: dragging σ, N = {n}, CPU slowed 4×", rate, "/s", ("≥", 30))
+            link = {"landscape": "ripples", "view": view, "n": n, "generation": 50}
+            for slowdown, note in ((1, ""), (4, ", CPU slowed 4×")):
+                with bench.visit("lab", **link) as visit:
+                    rate = _drag_rate(visit, slowdown)
+                yield Row(f"{view}: dragging σ, N = {n}{note}", rate, "/s", ("≥", 30))
 
     for n in (20, 400, 10_000):
         with bench.visit("lab", landscape="wells", view="descent", steps=500, n=n) as visit:
@@ -62,10 +64,10 @@ _WATCH_OPENING = """view => addEventListener("pointerup", ({ timeStamp }) => {
 }, { once: true })"""
 
 
-def _drag_rate(visit):
+def _drag_rate(visit, slowdown):
     """Only paints of a new answer count. Each σ comes once, so none is at hand already."""
     places = visit.slider_positions("sigma")
-    visit.cdp.send("Emulation.setCPUThrottlingRate", {"rate": 4})
+    visit.cdp.send("Emulation.setCPUThrottlingRate", {"rate": slowdown})
     visit.page.mouse.move(*places[0])
     visit.page.mouse.down()
     visit.page.evaluate(_WATCH_READOUTS)

@@ -184,6 +184,17 @@ def test_descent_steps_scrubs_and_resets_along_the_librarys_path(open_lab):
     assert_at(int(lab.box("generation").input_value()))
 
 
+def test_playback_draws_every_generation(open_lab):
+    lab = open_lab({"seed": 1, "view": "descent", "steps": 500, "generation": 470})
+    lab.page.evaluate("""() => {
+      window.paints = 0;
+      Bokeh.documents[0].get_model_by_name("samples").change.connect(() => paints++);
+    }""")
+    lab.page.get_by_role("button", name="Play").click()
+    expect(lab.box("generation")).to_have_value("500")
+    assert lab.page.evaluate("paints") >= 30
+
+
 def test_a_scene_plays_to_its_end_in_one_click(open_lab):
     lab = open_lab({"seed": 1, "view": "descent", "formula": "x", "offset": 5})
     lab.page.get_by_role("button", name="Cliff").click()
