@@ -9,6 +9,7 @@ const GLYPH_UPDATES = ["set_data", "set_visuals", "after_visuals", "after_lazy_v
  * the current task ends; Bokeh's own timer would skip display frames.
  */
 export function promptPainter(view) {
+  rememberTextWidths();
   const changed = new Set();
   for (const renderer of view.renderer_views.values()) {
     if (!renderer.glyph) continue;
@@ -18,6 +19,7 @@ export function promptPainter(view) {
     renderer.update_position = () => {};
     // Searching for what is off the canvas costs more than letting the canvas clip it.
     renderer._update_masked_indices = () => renderer.all_indices;
+    renderer.glyph.index_data = () => {};
   }
   // Bokeh starts to clear half a pixel in, which would leave old dots along the left and top edges.
   const { overlays } = view.canvas_view;
@@ -28,6 +30,20 @@ export function promptPainter(view) {
     await Promise.all(renderers.map((renderer) => renderer.set_data()));
     if (renderers.length) view.invalidate_painters(...renderers);
     view.repaint();
+  };
+}
+
+let textWidths = null;
+
+/** Bokeh measures each label three times on every paint. */
+function rememberTextWidths() {
+  if (textWidths) return;
+  textWidths = new Map();
+  const graphics = Bokeh.require("core/graphics");
+  const measure = graphics.text_width;
+  graphics.text_width = (text, font) => {
+    const key = font + text;
+    return textWidths.get(key) ?? textWidths.set(key, measure(text, font)).get(key);
   };
 }
 
