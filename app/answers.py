@@ -8,9 +8,9 @@ from cachetools import LRUCache
 
 from .exchange import LastReply
 from .frames import Part, Report
-from .reading import read_link, read_typed, window_around_theta
+from .reading import read_typed, window_around_theta
 from .settings import FIELDS, LESSON_SEED, Settings
-from .views import PARTS, VIEWS
+from .views import PARTS
 from .wire import pack
 
 _MAX_WANTS = 24
@@ -57,12 +57,6 @@ def packed_deck(part: Part, settings: Settings, axis: str | None, report: Report
         with _shared_lock:
             _shared_decks[identity] = deck
     return deck
-
-
-def warm_up() -> None:
-    """Fills the caches that every first visit needs."""
-    settings, _ = read_link({}, "")
-    warm_parts(VIEWS[settings.view].parts, settings)
 
 
 def warm_parts(parts: Iterable[Part], settings: Settings) -> None:

@@ -55,9 +55,7 @@ PAGES = {
 
 if __name__ == "__main__":
     sys.modules["es_lab.app.pages"] = SimpleNamespace(PAGES=PAGES)
-    sys.modules["es_lab.app.answers"] = SimpleNamespace(
-        answer=answer, is_long=lambda _: False, warm_up=lambda: None
-    )
+    sys.modules["es_lab.app.answers"] = SimpleNamespace(answer=answer, is_long=lambda _: False)
     sys.modules["es_lab.app.server.rehearsal"] = SimpleNamespace(
         rehearse_views=lambda: None, rehearse_pages=lambda: None
     )

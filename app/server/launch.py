@@ -39,12 +39,11 @@ def launch(
         for name in static_files():
             for encoding in ("br", "gzip"):
                 beside_imports.submit(compressed, name, encoding)
-        from ..answers import answer, is_long, warm_up
+        from ..answers import answer, is_long
         from ..pages import PAGES
         from .rehearsal import rehearse_pages, rehearse_views
         from .worker import run
 
-        warm_up()
         rehearse_views()
         # One process is for one user, who would rather start sooner. Several share the results.
         if procs > 1:
