@@ -1,5 +1,6 @@
 """Renders a page's template, with the configuration that its scripts read."""
 
+import re
 from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
@@ -13,7 +14,7 @@ from . import palette
 from .drawings import figure_path
 from .messages import LAB_AREAS, catalog
 from .settings import FIELDS, LANGUAGES, STOPS, preset, without_lesson
-from .statics import static_url
+from .statics import static_files, static_url
 from .views import VIEWS
 
 _ASSETS = files("es_lab.assets")
@@ -35,7 +36,7 @@ templates.globals.update(
     **{name: value for view in VIEWS.values() for name, value in view.markup.items()},
     map_views=[name for name, view in VIEWS.items() if "map" in view.figures],
     # Named up front, they load side by side instead of import by import.
-    lab_modules=sorted(file.name for file in (_ASSETS / "js").iterdir() if file.is_file()),
+    lab_modules=[name for name in static_files() if re.fullmatch(r"js/(private/)?\w+\.js", name)],
 )
 templates.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import brotli
 
-from .panel_bundle import channel_only
+from .private.bundle import channel_only
 
 _CONTENT_TYPES = {
     ".css": "text/css; charset=utf-8",

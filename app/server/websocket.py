@@ -9,8 +9,8 @@ from urllib.parse import urlsplit
 import orjson
 from tornado.websocket import WebSocketHandler
 
+from ..private.session import FRAMES_PER_MESSAGE, Frames, Session
 from . import limits
-from .channel import FRAMES_PER_MESSAGE, Frames, Session
 from .handlers import Handler
 from .visitor import Visitor
 

@@ -8,8 +8,8 @@ from typing import Any
 
 from tornado.httpserver import HTTPServer
 
+from ..private.session import start_panel
 from . import limits
-from .channel import start_panel
 from .handlers import HealthHandler, NotFoundHandler, PageHandler, RedirectHandler, StaticHandler
 from .right_of_way import WatchedSelector
 from .site import Site

@@ -1,6 +1,6 @@
 // Keeps a channel to the server open, and says what state it is in.
 
-import { loadPanel, openChannel } from "./channel.js";
+import { loadPanel, openChannel } from "./private/session.js";
 
 const STATUS_OF_CLOSE_CODE = { 1008: "limited", 1009: "limited", 1013: "full" };
 // The longest pause before the next attempt. Each pause is between half and all of it.

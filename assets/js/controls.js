@@ -44,7 +44,8 @@ export class Controls {
     if (name === "generation") input.max = settings.steps;
     const stops = this.stops[name];
     const distance = (i) => Math.abs(stops[i] - value);
-    input.value = stops ? stops.reduce((best, _, i) => (distance(i) < distance(best) ? i : best), 0) : value;
+    if (!stops) input.value = value;
+    else if (distance(input.value)) input.value = stops.reduce((best, _, i) => (distance(i) < distance(best) ? i : best), 0);
     input.setAttribute("aria-valuetext", boxText(name, value));
   }
 

@@ -1,6 +1,6 @@
 // Places the samples, and stamps them when there are too many for Bokeh to draw in one display frame.
 
-import { shareRenderer } from "./bokeh_private.js";
+import { shareRenderer } from "./private/painting.js";
 
 const CROWD = 120;
 
@@ -17,7 +17,7 @@ export class Dots {
   }
 
   /** Dot i is at origin + spread × draw i, once for each of `signs`. */
-  place({ x: x0, y: y0, spread, draws = [], signs = [1], count = 0, shades = [], dot_role, window }, size) {
+  place({ x: x0, y: y0, sigma, spread = sigma, draws = [], signs = [1], count = 0, shades = [], dot_role, window }, size) {
     const total = Math.min(count, draws.length / 2) * signs.length;
     const [x, y, shade] = [new Float64Array(total), new Float64Array(total), new Uint8Array(total)];
     // Dots are shaded by loss, or all in one symbol's colour. The last shade is for "no value".

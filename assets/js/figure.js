@@ -1,9 +1,12 @@
 // One Bokeh figure, as Python defined it (app/figures), filled from frames by the names of its models.
 
-import { discard, promptPainter, setData } from "./bokeh_private.js";
 import { Plane } from "./plane.js";
+import { discard, modelsOf, promptPainter, setData } from "./private/painting.js";
 
 const BUILD_GAP = 100; // ms between the figures of one view, so that its main one is up first
+// A lesser figure waits this many times as long as it took to draw, to leave a slow device to the main one.
+const REST = 12;
+const LONGEST_REST = 150; // ms
 const RETRY_AFTER = 1500; // ms
 const darkness = matchMedia("screen and (prefers-color-scheme: dark)");
 const currentTheme = () => document.documentElement.dataset.theme ?? (darkness.matches ? "dark" : "light");
@@ -13,6 +16,8 @@ export class Figure {
   #shown = new Map();
   #building = null;
   #paint = null;
+  #restsUntil = 0;
+  #waking = 0;
   view = null;
   plane = null;
   size = 0;
@@ -42,41 +47,53 @@ export class Figure {
     this.#frame = frame;
     // A plane with entries of its own, such as the cloud, has nothing new until they change.
     const isSame = this.plane && !this.lens && own && own === before?.[this.name] && frame.lang === before.lang;
-    if (!isSame) this.#draw();
+    if (isSame || this.#waking) return;
+    const rest = this.#restsUntil - performance.now();
+    if (rest > 0) this.#waking = setTimeout(() => this.#draw(), rest);
+    else this.#draw();
+  }
+
+  /** 0 for the main figure of the view on screen, and −1 for a figure of another view. */
+  get #place() {
+    return this.lab.page.config.views[this.lab.settings.view].figures.indexOf(this.name);
   }
 
   async #embed() {
     const { config, words } = this.lab.page;
-    const place = config.views[this.lab.settings.view].figures.indexOf(this.name);
-    if (place > 0) await pause(place * BUILD_GAP);
+    if (this.#place > 0) await pause(this.#place * BUILD_GAP);
     const theme = currentTheme();
     const definition = config.figures[this.name][theme]; // a URL, or the figure itself
     const item = typeof definition === "string" ? await fetched(definition) : definition;
     const previous = this.view;
     [this.view] = await Bokeh.embed.embed_item(item, this.element);
     if (previous) discard(previous);
-    const { document } = this.view.model;
-    this.models = [...document.all_models].filter((model) => model.name);
+    this.#paint = promptPainter(this.view);
+    this.models = modelsOf(this.view).filter((model) => model.name);
     const isPlane = this.models.some((model) => model.name === "dots");
     this.plane = isPlane ? new Plane(this, config.themes[theme], words) : null;
-    this.#paint = promptPainter(this.view);
     this.#shown.clear();
     this.#draw();
   }
 
-  #draw() {
+  async #draw() {
+    clearTimeout(this.#waking);
+    this.#waking = 0;
     const { config } = this.lab.page;
     if (!this.models || !this.size || !config.views[this.#frame?.view]?.figures.includes(this.name)) return;
+    const began = performance.now();
     // Entries under the figure's own name are for it alone.
-    const frame = { ...this.#frame, ...this.#frame[this.name] };
-    const entries = { ...frame, ...(this.lens?.place(this, frame) ?? this.plane?.place(frame, this.size)) };
-    for (const model of this.models) this.#fill(model, entries);
-    this.#paint();
+    const own = this.#frame[this.name];
+    const frame = own ? { ...this.#frame, ...own } : this.#frame;
+    const placed = this.lens?.place(this, frame) ?? this.plane?.place(frame, this.size) ?? {};
+    for (const model of this.models) this.#fill(model, (model.name in placed ? placed : frame)[model.name]);
+    await this.#paint();
+    const now = performance.now();
+    this.#restsUntil = this.#place > 0 && !this.lens ? now + Math.min(REST * (now - began), LONGEST_REST) : 0;
   }
 
-  #fill(model, entries) {
+  #fill(model, given) {
     const isLabel = model.name.startsWith("label_of_");
-    const entry = isLabel ? this.lab.page.words.text(entries[model.name] ?? model.tags[0]) : entries[model.name];
+    const entry = isLabel ? this.lab.page.words.text(given ?? model.tags[0]) : given;
     if (entry === this.#shown.get(model)) return;
     this.#shown.set(model, entry);
     if (isLabel) model.axis_label = entry;

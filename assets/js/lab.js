@@ -24,6 +24,7 @@ export class Lab extends EventTarget {
   #drawn = {};
   #drawnAt = -Infinity;
   #request = 0;
+  #unshown = []; // settings whose controls wait for the next drawing
 
   constructor(root, page, settings, decks = new Decks()) {
     super();
@@ -55,7 +56,7 @@ export class Lab extends EventTarget {
     this.typing.forget(names);
     for (const topic of [...names, "failure"]) this.page.notices.set(topic, null);
     this.dispatchEvent(new Event("change"));
-    this.controls.show(settings, dropsPick ? [...names, "picked"] : names);
+    this.#unshown.push(...names, ...(dropsPick ? ["picked"] : []));
     this.refresh();
   }
 
@@ -123,6 +124,7 @@ export class Lab extends EventTarget {
     cancelAnimationFrame(this.#request);
     this.#request = 0;
     this.#markStale(this.#isStale);
+    this.controls.show(this.settings, this.#unshown.splice(0));
     if (isSame(this.frame, this.#drawn)) return;
     this.#drawn = this.frame;
     this.page.words.fill(this.root, this.frame);

@@ -16,7 +16,7 @@ export class Plane {
     if (!frame.window) return { contours: undefined }; // not the setting of that name
     const [cx, cy, radius] = frame.window;
     const inView = ([x, y]) => [(x - cx) / (2 * radius) + 0.5, (y - cy) / (2 * radius) + 0.5];
-    const dots = this.dots.place({ spread: frame.sigma, ...frame }, size);
+    const dots = this.dots.place(frame, size);
     const scene = {
       frame,
       dots,

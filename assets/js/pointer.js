@@ -49,12 +49,14 @@ function dragTheta(lab, map, handle) {
     moveTo([x, y].map((v, i) => v + step * KEYS[event.key][i]));
   });
 
-  lab.addEventListener("frame", () => {
+  const follow = () => {
     const { x, y, cx, cy, radius } = lab.settings;
-    const percent = (v) => `${Math.min(100, Math.max(0, 50 + (50 * v) / radius))}cqw`;
+    const pixels = (v) => `${map.size * Math.min(1, Math.max(0, 0.5 + v / (2 * radius)))}px`;
     handle.hidden = !lab.frame.window;
-    handle.style.translate = `${percent(x - cx)} ${percent(cy - y)}`;
-  });
+    handle.style.translate = `${pixels(x - cx)} ${pixels(cy - y)}`;
+  };
+  lab.addEventListener("frame", follow);
+  new ResizeObserver(follow).observe(map.element);
 }
 
 function pickSamples(lab, map) {

@@ -4,6 +4,7 @@ import { formats } from "./formats.js";
 
 const MARGIN = 10; // px between a cut arrow and the edge
 const HEAD = 13; // px
+const LABEL_PLACES = [11, 26].flatMap((gap) => [0, 0.8, -0.8, 1.6, -1.6, 2.3, -2.3].map((turn) => ({ gap, turn })));
 
 const table = (...names) => Object.fromEntries(names.map((name) => [name, []]));
 const append = (columns, row) => Object.keys(columns).forEach((name) => columns[name].push(row[name]));
@@ -12,7 +13,7 @@ export class Sketch {
   lines = table("xs", "ys", "colour", "width", "dash", "alpha");
   marks = table("x", "y", "marker", "size", "angle", "fill", "line", "width");
   labels = table("x", "y", "text", "colour", "font_size", "font_style");
-  #taken = []; // boxes that labels keep clear of: [x, y, half width, half height]
+  #taken = []; // boxes that labels keep clear of, by their centre and half sides
   #wanted = [];
   #strokes = [];
 
@@ -37,7 +38,7 @@ export class Sketch {
   }
 
   keepClear([x, y], pixels) {
-    this.#taken.push([x, y, pixels * this.pixel, pixels * this.pixel]);
+    this.#taken.push({ x, y, w: pixels * this.pixel, h: pixels * this.pixel });
   }
 
   /** A label close to `point`, on the side of `angle` if there is room. */
@@ -84,19 +85,19 @@ export class Sketch {
     const ems = [...text].reduce((sum, letter) => sum + (letter > "\u2fff" ? 1 : 0.6), 0);
     const [w, h] = [(7.5 * ems + 4) * this.pixel, 10 * this.pixel];
     const inView = (v, half) => Math.min(1 - half, Math.max(half, v));
-    const overlap = ([x, y]) =>
-      this.#taken.reduce(
-        (sum, [bx, by, bw, bh]) => sum + Math.max(0, w + bw - Math.abs(x - bx)) * Math.max(0, h + bh - Math.abs(y - by)),
-        0,
-      );
-    const places = [11, 26].flatMap((gap) =>
-      [0, 0.8, -0.8, 1.6, -1.6, 2.3, -2.3].map((turn) => [
-        inView(point[0] + Math.cos(angle + turn) * (w + gap * this.pixel), w),
-        inView(point[1] + Math.sin(angle + turn) * (h + gap * this.pixel), h),
-      ]),
-    );
-    const [x, y] = places.reduce((best, place) => (overlap(place) < overlap(best) ? place : best));
-    this.#taken.push([x, y, w, h]);
+    let best = null;
+    for (const { gap, turn } of LABEL_PLACES) {
+      const x = inView(point[0] + Math.cos(angle + turn) * (w + gap * this.pixel), w);
+      const y = inView(point[1] + Math.sin(angle + turn) * (h + gap * this.pixel), h);
+      let overlap = 0;
+      for (const box of this.#taken) {
+        overlap += Math.max(0, w + box.w - Math.abs(x - box.x)) * Math.max(0, h + box.h - Math.abs(y - box.y));
+      }
+      if (!best || overlap < best.overlap) best = { x, y, overlap };
+      if (!overlap) break;
+    }
+    const { x, y } = best;
+    this.#taken.push({ x, y, w, h });
     append(this.labels, { x, y, text, colour, font_size: "15px", font_style: "bold" });
   }
 }

@@ -22,52 +22,57 @@ export class Words {
 
   fill(root, frame) {
     const catalog = this.catalogs[this.lang];
-    const each = (name, show) => {
-      for (const [element, argument] of marked(root, name)) show(element, argument);
+    // Most of the page is the same from one frame to the next, and is left untouched.
+    const each = (name, valueOf, show) => {
+      for (const blank of blanksIn(root, name)) {
+        const value = valueOf(blank.argument);
+        if (!Object.is(value, blank.value)) show(blank.element, (blank.value = value));
+      }
     };
-    const write = (element, html) => put(element, "innerHTML", html) && (found = new WeakMap());
-    each("when", (element, rule) => put(element, "hidden", !holds(rule, frame)));
-    each("say", (element, key) => write(element, catalog[key] ?? key));
-    each("note", (element, field) => write(element, catalog[at(frame, field)] ?? ""));
-    each("math", (element, field) => put(element, "innerHTML", at(frame, field) ?? ""));
-    each("value", (element, field) => {
-      const value = at(frame, field);
-      if (!isNew(element, "value", value)) return;
-      const text = element.firstChild ?? element.appendChild(new Text());
-      put(text, "data", formats[element.dataset.format ?? ""](value));
+    const write = (element, html) => {
+      element.innerHTML = html;
+      found = new WeakMap();
+    };
+    each("when", (rule) => holds(rule, frame), (element, isShown) => (element.hidden = !isShown));
+    each("say", (key) => catalog[key] ?? key, write);
+    each("note", (path) => catalog[at(frame, path)] ?? "", write);
+    each("math", (path) => at(frame, path) ?? "", (element, math) => (element.innerHTML = math));
+    each("value", (path) => at(frame, path), (element, value) => {
+      const node = element.firstChild ?? element.appendChild(new Text());
+      const text = formats[element.dataset.format ?? ""](value);
+      if (node.data !== text) node.data = text;
     });
-    each("label", (element, key) => put(element, "ariaLabel", this.text(key)));
+    each("label", (key) => this.text(key), (element, text) => (element.ariaLabel = text));
   }
 }
 
-// Searching the page would be most of a frame's work. Only a new message can bring new blanks.
-let found = new WeakMap();
-function marked(root, name) {
-  const lists = found.get(root) ?? found.set(root, {}).get(root);
-  return (lists[name] ??= Array.from(root.querySelectorAll(`[data-${name}]`), (e) => [e, e.dataset[name]]));
-}
+const pathOf = (field) => field.split(".");
+const at = (frame, path) => path.reduce((value, name) => value?.[name], frame);
 
-const at = (frame, path) => path.split(".").reduce((value, name) => value?.[name], frame);
-
-function holds(rule, frame) {
-  return rule.split(" ").every((term) => {
-    if (term.startsWith("!")) return !at(frame, term.slice(1));
-    const [field, options] = term.split("=");
-    return options ? options.split("|").includes(String(at(frame, field))) : at(frame, field);
+function ruleOf(text) {
+  return text.split(" ").map((term) => {
+    const [field, options] = term.replace(/^!/, "").split("=");
+    return { path: pathOf(field), options: options?.split("|"), isWanted: !term.startsWith("!") };
   });
 }
 
-// Most of the page is the same from one frame to the next, and is left untouched.
-const written = new WeakMap();
-function isNew(element, property, value) {
-  const last = written.get(element) ?? written.set(element, {}).get(element);
-  if (property in last && last[property] === value) return false;
-  last[property] = value;
-  return true;
+function holds(rule, frame) {
+  return rule.every(({ path, options, isWanted }) => {
+    const value = at(frame, path);
+    return (options ? options.includes(String(value)) : !!value) === isWanted;
+  });
 }
 
-function put(element, property, value) {
-  if (!isNew(element, property, value)) return false;
-  element[property] = value;
-  return true;
+const READERS = { when: ruleOf, say: String, note: pathOf, math: pathOf, value: pathOf, label: String };
+const UNFILLED = Symbol();
+
+// Searching the page would be most of a frame's work. Only a new message can bring new blanks.
+let found = new WeakMap(); // root → attribute → blanks
+const blanks = new WeakMap(); // element → attribute → blank
+const tableOf = (map, key) => map.get(key) ?? map.set(key, {}).get(key);
+
+function blanksIn(root, name) {
+  const blankOf = (element) =>
+    (tableOf(blanks, element)[name] ??= { element, argument: READERS[name](element.dataset[name]), value: UNFILLED });
+  return (tableOf(found, root)[name] ??= Array.from(root.querySelectorAll(`[data-${name}]`), blankOf));
 }

@@ -124,7 +124,7 @@ def test_the_stated_link_length_is_the_real_one(stand_in):
     )
 
 
-@pytest.mark.parametrize("path", ["", "healthz", "missing", "static/0/js/channel.js"])
+@pytest.mark.parametrize("path", ["", "healthz", "missing", "static/0/js/lab.js"])
 def test_security_headers_leave_embedding_possible(stand_in, path):
     headers = fetch(stand_in.url + path).headers
     assert headers["X-Content-Type-Options"] == "nosniff"

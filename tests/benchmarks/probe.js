@@ -19,8 +19,10 @@
   // A ResizeObserver runs after a frame's animation callbacks and before its paint, so a message
   // posted from it arrives when that paint is over. Unlike a running requestAnimationFrame loop,
   // it does not make an idle page wait for the display's next tick.
-  const marker = document.createElement("div");
-  marker.style.cssText = "position:fixed;top:0;width:0;height:0;contain:strict;visibility:hidden";
+  // The marker sits in a box of its own, or it would lay the whole page out again.
+  const box = document.createElement("div");
+  box.style.cssText = "width:0;height:0;contain:strict;visibility:hidden";
+  const marker = box.appendChild(document.createElement("div"));
   const afterPaint = new MessageChannel();
   afterPaint.port1.onmessage = ({ data }) => record?.paints.push({ ...data, at: performance.now() });
   let marks = 0;
@@ -81,7 +83,7 @@
     isSettled: () => (samples() ?? models().find(({ name }) => name === "tips")?.data)?.x.length > 0 && !isStale(),
     samples: () => ({ x: Array.from(samples().x), y: Array.from(samples().y) }),
     start(everyFrame) {
-      if (!marker.isConnected) document.body.append(marker);
+      if (!marker.isConnected) document.body.append(box);
       models().forEach(watch);
       staleness.observe(document.body, { subtree: true, attributeFilter: ["data-stale"] });
       noteDrawn();

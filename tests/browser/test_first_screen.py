@@ -93,7 +93,7 @@ def test_late_answers_never_overwrite_newer_settings(open_lab):
 
 @pytest.mark.parametrize("n", [20, 3000])
 def test_a_sample_is_painted_where_it_lies_in_the_colour_of_its_loss(open_lab, n):
-    """Also guards bokeh_private.js: few dots are drawn by Bokeh, many are stamped."""
+    """Also guards private/painting.js: few dots are drawn by Bokeh, many are stamped."""
     lab = open_lab({"seed": 1, "n": 10, "sigma": 0.5})
     lab.type("n", str(n))
     estimate, shades = lab.estimate(), lab.source("samples")["shade"]

@@ -1,5 +1,7 @@
 // Draws a figure as it would look `factor` times smaller, enlarged: type, lines and dots grow with it.
 
+import { modelsOf, setStyle } from "../private/painting.js";
+
 // The properties of Bokeh's models, and the columns of a plane's sources, that are in pixels.
 const WHOLE = ["line_dash", "padding", "border_radius", "min_border_left", "min_border_right", "min_border_top"];
 const FONTS = ["text_font_size", "axis_label_text_font_size", "major_label_text_font_size"];
@@ -26,14 +28,12 @@ export class Lens {
     return entries;
   }
 
-  #style({ view, models }) {
+  #style({ view }) {
     this.#styled.add(view);
-    // A crowd of dots has no colours for Bokeh to read. Their style applies with their next data.
-    const dots = models.find((model) => model.name === "dots")?.glyph;
-    for (const model of view.model.document.all_models) {
+    for (const model of modelsOf(view)) {
       if (!originals.has(model)) originals.set(model, PROPERTIES.filter((name) => name in model).map((name) => [name, model[name]]));
       const sizes = originals.get(model).map(([name, value]) => [name, this.#scaled(value, WHOLE.includes(name))]);
-      model.setv(Object.fromEntries(sizes), { silent: model === dots });
+      setStyle(model, Object.fromEntries(sizes));
     }
   }
 

@@ -1,8 +1,8 @@
 // The figure on screen as a large PNG, with its key and caption. Nothing is upscaled: each figure is
 // drawn again at full size, and the words around it are set again where the page has put them.
 
-import { canvasesOf } from "../bokeh_private.js";
 import { Figure } from "../figure.js";
+import { canvasesOf, whenPainted } from "../private/painting.js";
 import { Lens } from "./lens.js";
 
 const FIGURE_PIXELS = 2048;
@@ -58,7 +58,7 @@ export class Picture {
     const widths = () => [twin.size, canvasesOf(twin.view)[0].width / devicePixelRatio];
     await until(() => twin.models && widths().every((width) => Math.abs(width - size) < 1.5));
     twin.show(this.lab.frame);
-    await twin.view.ready;
+    await whenPainted(twin.view);
     await nextFrame();
     await nextFrame();
     return canvasesOf(twin.view);

@@ -1,4 +1,4 @@
-"""Fails if an upgrade of Panel or Bokeh changes what channel.py or channel.js relies on."""
+"""Fails if an upgrade of Panel or Bokeh changes what the two `private` folders rely on."""
 
 import asyncio
 import gc
@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from es_lab.app.server.channel import Channel, Session, start_panel
+from es_lab.app.private.session import Channel, Session, start_panel
 from tests.client import bokeh_frames
 
 CONNECT = """async () => {

@@ -1,5 +1,4 @@
-// The browser's end of one Panel session (app/server/channel.py is the other).
-// Every use of BokehJS's and Panel's client internals is here.
+// The browser's end of one Panel session (app/private/session.py is the other).
 
 // The server ignores the token and makes a fresh session, but BokehJS insists on reading one.
 const TOKEN = btoa('{"session_id":"es-lab"}').replaceAll("=", "");

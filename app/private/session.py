@@ -1,8 +1,4 @@
-"""The Panel session of one browser tab: a single invisible component that carries messages.
-
-Every use of Panel's and Bokeh's server internals is here, and in assets/js/channel.js for the
-browser. tests/app/test_server_channel.py fails if an upgrade changes one.
-"""
+"""The Panel session of one browser tab: a single invisible component that carries messages."""
 
 from collections.abc import Callable
 from typing import Any

@@ -1,0 +1,118 @@
+// Makes BokehJS paint within the display frame, and skip work that these figures have no use for.
+
+// Our figures select, mute and decimate nothing, yet Bokeh would update a glyph for each of those.
+const UNUSED_GLYPHS = ["decimated_glyph", "selection_glyph", "nonselection_glyph", "muted_glyph"];
+const GLYPH_UPDATES = ["set_data", "set_visuals", "after_visuals", "after_lazy_visuals", "map_data"];
+
+/**
+ * Takes over when `view` shows new data. The function returned paints all changed sources before
+ * the current task ends; Bokeh's own timer would skip display frames.
+ */
+export function promptPainter(view) {
+  rememberTextWidths();
+  const changed = new Set();
+  for (const renderer of view.renderer_views.values()) {
+    if (!renderer.glyph) continue;
+    replace(renderer, "update_data", () => changed.add(renderer));
+    for (const name of UNUSED_GLYPHS) for (const method of GLYPH_UPDATES) replace(renderer[name], method, () => {});
+    // This would rewrite a style sheet on each paint, for an element that shows nothing.
+    replace(renderer, "update_position", () => {});
+    // Searching for what is off the canvas costs more than letting the canvas clip it.
+    replace(renderer, "_update_masked_indices", () => renderer.all_indices);
+    replace(renderer.glyph, "index_data", () => {});
+    readChangesOnly(renderer);
+  }
+  // Bokeh starts to clear half a pixel in, which would leave old dots along the left and top edges.
+  const { overlays } = view.canvas_view;
+  replace(overlays, "clear", () => overlays.ctx.clearRect(-1, -1, overlays.bbox.width + 2, overlays.bbox.height + 2));
+  return async () => {
+    const renderers = [...changed];
+    const reading = renderers.map((renderer) => renderer.set_data());
+    changed.clear();
+    await Promise.all(reading);
+    if (renderers.length) view.invalidate_painters(...renderers);
+    // A repaint also measures the axes, which only a change to the whole plot can move.
+    if (view._invalidate_all) view.repaint();
+    else if (renderers.length) view.paint();
+  };
+}
+
+/** Returns the method that was there. An upgrade that renames it fails here, not in silence. */
+function replace(object, name, method) {
+  const original = object[name];
+  if (typeof original !== "function") throw new Error(`BokehJS has no ${name}`);
+  object[name] = method;
+  return original.bind(object);
+}
+
+const isSame = (a, b) => a === b || (a.length === b.length && a.every((value, i) => value === b[i]));
+const restyled = new WeakSet(); // glyphs that must be read whole
+
+/** For new data, Bokeh reads all thirty or so properties of a glyph again. Few of them change. */
+function readChangesOnly(renderer) {
+  const { BaseCoordinateSpec } = Bokeh.require("core/properties");
+  const { glyph, model } = renderer;
+  const source = model.data_source;
+  const columnOf = (property) => property.get_value().field;
+  const isPlace = (property) => property instanceof BaseCoordinateSpec;
+  const fed = [...glyph.model].filter((property) => !property.is_unset && property.get_value()?.field in source.data);
+  let read = source.data;
+  // Bokeh would list the rows twice for each change, even where it does not draw them.
+  const listRows = replace(renderer.cds_view, "compute_indices", () => {});
+  source.properties.data.may_have_refs = false; // or each new column is searched for models
+
+  const readAll = replace(renderer, "set_data", () => {
+    const changed = fed.filter((property) => !isSame(source.data[columnOf(property)], read[columnOf(property)]));
+    read = source.data;
+    const needsMeasuring = glyph.model.type === "Text" && !changed.every(isPlace);
+    if (model.view.indices.size !== source.get_length()) listRows();
+    if (restyled.delete(glyph.model) || needsMeasuring) return readAll();
+    renderer.all_indices = model.view.indices;
+    glyph._data_size = renderer.all_indices.count;
+    for (const property of changed) {
+      const values = isPlace(property) ? glyph._transform_array(property, property.array(source)) : property.uniform(source);
+      glyph._define_attr(property.attr, values);
+    }
+  });
+}
+
+export function setData(source, data) {
+  source.setv({ data }, { sync: false, check_eq: false });
+}
+
+export function setStyle(model, style) {
+  restyled.add(model);
+  model.setv(style);
+}
+
+let textWidths = null;
+
+/** Bokeh measures each label three times on every paint. */
+function rememberTextWidths() {
+  if (textWidths) return;
+  textWidths = new Map();
+  const measure = replace(Bokeh.require("core/graphics"), "text_width", (text, font) => {
+    const key = font + text;
+    return textWidths.get(key) ?? textWidths.set(key, measure(text, font)).get(key);
+  });
+}
+
+/** While `isTakenOver()`, `paint(ctx)` draws the renderer, and Bokeh does not read its data. */
+export function shareRenderer(view, renderer, isTakenOver, paint) {
+  const rendererView = view.renderer_views.get(renderer);
+  const read = replace(rendererView, "set_data", () => isTakenOver() || read());
+  const usual = replace(rendererView, "_paint", (ctx) => (isTakenOver() ? paint(ctx) : usual(ctx)));
+}
+
+export const modelsOf = (view) => [...view.model.document.all_models];
+
+export const whenPainted = (view) => view.ready;
+
+/** The figure's layers as painted, bottom first. */
+export const canvasesOf = ({ canvas_view }) => [canvas_view.primary.canvas, canvas_view.overlays.canvas];
+
+export function discard(view) {
+  const { document } = view.model;
+  document.clear();
+  Bokeh.documents.splice(Bokeh.documents.indexOf(document), 1);
+}
