@@ -1,45 +1,59 @@
 """Answers a browser's asks: decks of frames, or the reading of something typed."""
 
 import threading
-from collections.abc import Iterable, Iterator, Mapping
+import time
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from cachetools import LRUCache
 
-from .exchange import LastReply
+from es_core.progress import pause
+
+from .exchange import Replies
 from .frames import Part, Report
 from .reading import read_typed, window_around_theta
-from .settings import FIELDS, LESSON_SEED, Settings
+from .settings import FIELDS, LESSON_SEED, STOPS, Settings
 from .views import PARTS
 from .wire import pack
 
 _MAX_WANTS = 24
-_SLOW = [[name] for name, part in PARTS.items() if part.slow]
+_STREAM_SECONDS = 0.5  # of computing
+_BATCH_SECONDS = 0.01  # after the first frame, quicker ones travel together
+_SLOW = [name for name, part in PARTS.items() if part.slow]
 
 # Decks with no seed, or with the lesson's, are the same for a whole class.
 _shared_decks: LRUCache[Any, bytes] = LRUCache(maxsize=32_000_000, getsizeof=len)
 _shared_lock = threading.Lock()
 
 
-def answer(ask: Mapping[str, Any], report: Report) -> Iterator[bytes]:
-    """Replies to `{settings, wants: [[part, axis], …]}` or `{settings, typed: {name: text}}`.
+def answer(ask: Mapping[str, Any], report: Report) -> Replies:
+    """Replies to `{settings, typed: {name: text}}` or `{settings, wants: [[part, axis], …]}`.
 
-    Raises ValueError for anything else, or for settings out of bounds.
+    The second may add `stream: {parts, axis, stops}`. Raises ValueError for anything else, or for
+    settings out of bounds.
     """
     match ask:
         case {"settings": dict(values), "typed": dict(texts)}:
-            yield _read(Settings.checked(values), texts)
+            return _read(Settings.checked(values), texts)
         case {"settings": dict(values), "wants": list(wants)} if len(wants) <= _MAX_WANTS:
-            yield from _replies(Settings.checked(values), [_want(w) for w in wants], report)
-        case _:
-            raise ValueError("not an ask")
+            settings = Settings.checked(values)
+            stream = _stream(ask["stream"]) if "stream" in ask else None
+            rest = yield from _decks(settings, [_want(want) for want in wants], report)
+            if stream is None:
+                return rest
+            if rest:
+                yield rest
+            return (yield from _stops(settings, *stream, report))
+    raise ValueError("not an ask")
 
 
 def is_long(ask: Mapping[str, Any]) -> bool:
     """Whether an ask, not yet checked, is of a kind that quick ones should go ahead of."""
     match ask:
+        case {"stream": {"parts": list(names)}} if any(name in _SLOW for name in names):
+            return True
         case {"settings": dict(values), "wants": list(wants)}:
-            is_slow = (want[:1] in _SLOW for want in wants if isinstance(want, list))
+            is_slow = (want[0] in _SLOW for want in wants if want and isinstance(want, list))
             return bool(values.get("formula")) or any(is_slow)
     return False
 
@@ -75,9 +89,18 @@ def _want(want: Any) -> tuple[Part, str | None]:
     raise ValueError("not a part")
 
 
-def _replies(
-    settings: Settings, wants: list[tuple[Part, str | None]], report: Report
-) -> Iterator[bytes]:
+def _stream(stream: Any) -> tuple[list[Part], str, list[Any]]:
+    match stream:
+        case {"parts": list(names), "axis": str(axis), "stops": list(stops)}:
+            parts = [p for p in PARTS.values() if p.name in names and axis in p.streamed]
+            if parts and len(parts) == len(names) and all(stop in STOPS[axis] for stop in stops):
+                # Our own numbers, once each: `true` equals 1, and must not enter a shared deck.
+                places = dict.fromkeys(map(STOPS[axis].index, stops))
+                return parts, axis, [STOPS[axis][place] for place in places]
+    raise ValueError("not a stream")
+
+
+def _decks(settings: Settings, wants: list[tuple[Part, str | None]], report: Report) -> Replies:
     """Quick decks travel together; what is ready leaves before slower work starts."""
     ready: list[bytes] = []
     was_ahead = False
@@ -88,8 +111,27 @@ def _replies(
             ready = []
         ready.append(packed_deck(part, settings, axis, report))
         was_ahead = is_ahead
-    if ready:
-        yield LastReply(b"".join(ready))
+    return b"".join(ready)
+
+
+def _stops(
+    settings: Settings, parts: list[Part], axis: str, stops: list[Any], report: Report
+) -> Replies:
+    """The frames at `stops` in turn, for as long as a guess at the finger's way is worth."""
+    ready: list[bytes] = []
+    spent = sent_at = 0.0
+    for stop in stops:
+        if spent > _STREAM_SECONDS:
+            break
+        if ready and (not sent_at or spent - sent_at > _BATCH_SECONDS):
+            yield b"".join(ready)
+            ready, sent_at = [], spent
+        began = time.thread_time()
+        setattr(settings, axis, stop)
+        ready += [packed_deck(part, settings, None, report) for part in parts]
+        spent += time.thread_time() - began
+        pause()
+    return b"".join(ready)
 
 
 def _read(settings: Settings, texts: dict[Any, Any]) -> bytes:

@@ -1,13 +1,12 @@
 """What a page function is given and what it returns, free of any web framework."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from dataclasses import dataclass, field
 
 HTML = "text/html; charset=utf-8"
 
-
-class LastReply(bytes):
-    """Ends an answer, which saves the server a turn of waiting to learn that nothing follows."""
+# An answer yields what is ready while more work follows, and returns the rest.
+Replies = Generator[bytes, None, bytes]
 
 
 @dataclass(frozen=True)

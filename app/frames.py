@@ -2,7 +2,8 @@
 
 A *frame* is the plain data that a view shows for one state of the settings. It is made of *parts*,
 each a function of a few settings. A *deck* is a part computed for every stop of one control at
-once, so the browser follows that control by looking rows up (assets/js/decks.js).
+once, so the browser follows that control by looking rows up (assets/js/decks.js). A part too heavy
+for that is *streamed*: one stop after another, from the finger outwards.
 """
 
 from collections.abc import Callable, Iterator, Mapping
@@ -59,15 +60,16 @@ class Part:
     compute: Callable[[Job], dict[str, Any]]
     reads: tuple[str, ...]
     ahead: tuple[str, ...] = ()  # the controls to send decks for before they are touched
+    streamed: tuple[str, ...] = ()  # the controls to stream stops for, once they are reached for
     spans: str | None = None  # a control that every deck of this part runs through
     when: Mapping[str, list[Any]] = field(default_factory=dict)
     unless: Mapping[str, list[Any]] = field(default_factory=dict)
     slow: bool = False  # quicker parts do not wait for it
-    on_release: bool = False  # left alone during a drag, so that the main figure keeps up
+    aside: bool = False  # waits for the finger to rest, so that the main figure keeps up
 
     def plan(self) -> dict[str, Any]:
         """What the browser must know to ask for this part."""
-        names = ("name", "reads", "ahead", "spans", "when", "unless", "on_release")
+        names = ("name", "reads", "ahead", "streamed", "spans", "when", "unless", "aside")
         return {name: getattr(self, name) for name in names}
 
     def deck(

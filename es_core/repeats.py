@@ -14,7 +14,7 @@ from .evaluation import Evaluator, Loss, Workers
 from .landscapes import Landscape
 from .progress import Progress, reporting
 from .regions import Region, region_of_mean
-from .sampling import Stream
+from .sampling import Replay, Stream
 from .smoothing import smoothed
 
 _ERROR_SAMPLES = 240_000  # shared by all values of N
@@ -47,17 +47,21 @@ def trials(
     repeats: int = 1000,
     seed: int | None = None,
     method: str = "plain",
+    draws: Array | None = None,
     vectorized: bool = False,
     workers: Workers = None,
     progress: Progress = None,
 ) -> Trials:
-    """Independent estimates from consecutive draws of one seed. The first is `estimate`'s."""
+    """Independent estimates from consecutive draws of one seed. The first is `estimate`'s.
+
+    To use one seed many times, give its `draws` in place of it: at least repeats × n rows.
+    """
     evaluate, rule = Evaluator(loss, vectorized, workers), method_named(method)
     theta, sigma = evaluate.checked_theta(theta), checks.sigma(sigma)
     n, repeats = checks.whole("n", n, rule.least_n), checks.whole("repeats", repeats)
     checks.fits("n × d", n, len(theta))
     checks.fits("repeats × d", repeats, len(theta))
-    stream = Stream(seed)
+    stream = Stream(seed) if draws is None else _replay(draws, repeats * n, len(theta), seed)
 
     gradients, done = np.empty((repeats, len(theta))), 0
     with reporting(progress, repeats * n * len(rule.signs)) as advance:
@@ -68,6 +72,15 @@ def trials(
             gradients[done : done + len(eps)] = average(weights, eps, sigma)
             done += len(eps)
     return Trials(gradients)
+
+
+def _replay(draws: Array, rows: int, d: int, seed: int | None) -> Replay:
+    if seed is not None:
+        raise ValueError("seed has no effect when draws is given; pass only one of them")
+    is_numbers = isinstance(draws, np.ndarray) and draws.dtype.kind == "f"
+    if not (is_numbers and draws.shape[1:] == (d,) and len(draws) >= rows):
+        raise ValueError(f"draws must be an array of floats of shape (k, {d}) with k ≥ {rows:,}")
+    return Replay(draws)
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,6 +9,7 @@ from .checks import Array
 
 # Numbers handled at a time in long jobs: they stay in the CPU's cache, and take under 1 ms to draw.
 CHUNK = 32_768
+_SHORT = 4  # coordinates
 
 
 class Stream:
@@ -34,13 +35,24 @@ class Stream:
             yield by_coordinate(self.take(min(few, count - done) * n, d)).reshape(-1, n, d)
 
 
+class Replay(Stream):
+    """Draws that were taken before, as a stream."""
+
+    def __init__(self, z: Array) -> None:
+        self._rest = z
+
+    def take(self, n: int, d: int) -> Array:
+        z, self._rest = self._rest[:n], self._rest[n:]
+        return np.array(z, dtype=np.float64, order="F" if d <= _SHORT else "C")
+
+
 def checked_seed(seed: int | None) -> int | None:
     return None if seed is None else checks.whole("seed", seed, 0, 2**128 - 1)
 
 
 def by_coordinate(z: Array) -> Array:
     """The same (n, d) array, laid out for speed: NumPy is slow along a short last axis."""
-    return np.asfortranarray(z) if z.shape[1] <= 4 else z
+    return np.asfortranarray(z) if z.shape[1] <= _SHORT else z
 
 
 def draws(seed: int | None, n: int, d: int = 2) -> Array:

@@ -19,7 +19,7 @@ def patch_carrying(data):
 
 
 class Client:
-    """`receive` gives (kind, lane, id, value), where kind is "reply", "progress" or "done"."""
+    """`receive` gives (kind, lane, id, value). Kinds: "progress", "reply", "done", "failed"."""
 
     def __init__(self, url, origin=None, token="any", pull=True, **options):
         parts = urlsplit(url)
@@ -52,12 +52,12 @@ class Client:
         _, content, payload = self.read_message(timeout)
         entries = dict(content["events"][0]["msg_data"]["values"]["entries"])
         kind, lane, ask_id, value = entries["data"]
-        return kind, lane, ask_id, payload if kind == "reply" else value
+        return kind, lane, ask_id, payload if kind in ("reply", "done") else value
 
     def until_done(self):
-        """Everything up to the next "done", without progress."""
+        """Everything up to the end of the next answer, without progress."""
         heard = []
-        while not heard or heard[-1][0] != "done":
+        while not heard or heard[-1][0] not in ("done", "failed"):
             if (message := self.receive())[0] != "progress":
                 heard.append(message)
         return heard

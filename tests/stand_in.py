@@ -26,6 +26,7 @@ def answer(ask, report):
     for size in ask.get("sizes", []) * ask.get("times", 1):
         steps_done["replies"] = steps_done.get("replies", 0) + 1
         yield (bytes(range(251)) * (size // 251 + 1))[:size]
+    return ask.get("last", "").encode()
 
 
 def blank(request):

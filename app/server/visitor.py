@@ -2,13 +2,13 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, Protocol
 
-from ..exchange import LastReply
+from ..exchange import Replies
 from .scheduler import Job, Scheduler, Share
 
-Answer = Callable[[Mapping[str, Any], Callable[[float], None]], Iterator[bytes]]
+Answer = Callable[[Mapping[str, Any], Callable[[float], None]], Replies]
 IsLong = Callable[[Mapping[str, Any]], bool]
 
 _FIRST_PROGRESS_SECONDS = 0.06
@@ -55,9 +55,6 @@ class Visitor:
         timer: asyncio.TimerHandle
         told: float | None = None
 
-        def replies() -> Iterator[bytes]:
-            yield from self._answer(ask, job.report)
-
         def tell_progress() -> None:
             nonlocal timer, told
             timer = loop.call_later(_PROGRESS_SECONDS, tell_progress)
@@ -66,25 +63,28 @@ class Visitor:
                 self._outlet.tell("progress", lane, ask_id, job.fraction)
 
         timer = loop.call_later(_FIRST_PROGRESS_SECONDS, tell_progress)
-        remaining = replies()
-        failed = True
+        replies = self._answer(ask, job.report)
         try:
             while True:
                 await self._outlet.drained()
-                reply = await job.run(lambda: next(remaining, None))
-                if reply is None:
-                    break
-                self._outlet.tell("reply", lane, ask_id, _pieces(reply))
-                if isinstance(reply, LastReply):
-                    break
-            failed = False
+                reply, is_last = await job.run(lambda: _next_of(replies))
+                self._outlet.tell("done" if is_last else "reply", lane, ask_id, _pieces(reply))
+                if is_last:
+                    return
         except ValueError as error:
             log.debug("Refused an ask: %s", error)
         except Exception:
             log.exception("Could not answer an ask")
         finally:
             timer.cancel()
-        self._outlet.tell("done", lane, ask_id, failed)
+        self._outlet.tell("failed", lane, ask_id, None)
+
+
+def _next_of(replies: Replies) -> tuple[bytes, bool]:
+    try:
+        return next(replies), False
+    except StopIteration as end:
+        return end.value, True
 
 
 def _pieces(reply: bytes) -> list[bytes]:

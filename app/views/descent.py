@@ -14,7 +14,7 @@ from .. import palette
 from ..contours import Floats
 from ..figures.chart import Axis, Series, chart
 from ..figures.plane import round_down
-from ..frames import Job, Part, Report, Rows
+from ..frames import Job, Part, Report
 from ..settings import ESTIMATE, FIELDS, Settings
 from .terrain import MAP, TERRAIN
 from .view import View
@@ -37,11 +37,17 @@ def _run(job: Job) -> dict[str, Any]:
     s = job.settings
     signs = es.METHODS[s.method].signs
     shown = min(s.n, _SHOWN_DRAWS // s.steps)
-    draws, losses = [], []
+    generations = job.over("generation")
+    # A run has no population at its end, or after it has stopped.
+    counts = [0] * len(generations)
+    draws = np.zeros((len(generations), 2 * shown), np.float32)
+    losses = np.zeros((len(generations), shown * len(signs)))
 
     def keep(generation: es.Generation) -> None:
-        draws.append((generation.estimate.eps[:shown].ravel() / s.sigma).astype(np.float32))
-        losses.append(generation.estimate.losses[: shown * len(signs)].copy())
+        if 0 <= (row := generation.index - generations[0]) < len(generations):
+            counts[row] = shown
+            draws[row] = generation.estimate.eps[:shown].ravel() / s.sigma
+            losses[row] = generation.estimate.losses[: losses.shape[1]]
 
     walk = es.descend(
         s.loss,
@@ -56,35 +62,31 @@ def _run(job: Job) -> dict[str, Any]:
         progress=job.report,
     )
     exact = _exact_descent(s.loss, s.theta, s.eta, s.steps, job.report)
-    low, high = es.loss_range(s.loss, walk.path, sigma=s.sigma, progress=job.report)
-    measured = len(losses)  # a run that reaches its end has no population there
 
     # A run that stops early stays where it stopped for the remaining generations.
-    at = np.minimum(job.values, len(walk.path) - 1)
-    at_exact = np.minimum(job.values, len(exact.path) - 1)
-    sampled = np.minimum(at, measured - 1)
+    at = np.minimum(generations, len(walk.path) - 1)
+    at_exact = np.minimum(generations, len(exact.path) - 1)
+    low, high = es.loss_range(s.loss, walk.path[at], sigma=s.sigma, progress=job.report)
     moves = np.diff(walk.path, axis=0, append=[[np.nan, np.nan]])
     is_by_generation = s.cost == "generations"
     costs = [np.arange(len(r.path)) if is_by_generation else r.evaluations for r in (walk, exact)]
     return {
-        "x": Rows(walk.path[at, 0]),
-        "y": Rows(walk.path[at, 1]),
-        "position": Rows(walk.path[at]),
-        "step": Rows(moves[at]),
-        "step_length": Rows(np.hypot(*moves[at].T)),
-        "draws": Rows(np.array(draws)[sampled]),
-        "count": Rows(np.where(at < measured, shown, 0).tolist()),
+        "x": job.rows(walk.path[at, 0]),
+        "y": job.rows(walk.path[at, 1]),
+        "position": job.rows(walk.path[at]),
+        "step": job.rows(moves[at]),
+        "step_length": job.rows(np.hypot(*moves[at].T)),
+        "draws": job.rows(draws),
+        "count": job.rows(counts),
         "signs": signs,
-        "shades": Rows(
-            palette.shades(losses, low[:measured, None], high[:measured, None])[sampled]
-        ),
-        "low": Rows(low[at]),
-        "high": Rows(high[at]),
+        "shades": job.rows(palette.shades(losses, low[:, None], high[:, None])),
+        "low": job.rows(low),
+        "high": job.rows(high),
         "paths": [_path(exact, "grad_l", say="gd_label"), _path(walk, "g_hat")],
         "spots": [{"role": "muted", "at": s.theta, "marker": "circle", "unlabelled": True}],
-        "loss_es": Rows(walk.losses[at]),
-        "loss_gd": Rows(exact.losses[at_exact]),
-        "spent": Rows(walk.evaluations[at].tolist()),
+        "loss_es": job.rows(walk.losses[at]),
+        "loss_gd": job.rows(exact.losses[at_exact]),
+        "spent": job.rows(walk.evaluations[at].tolist()),
         "race": {
             "x_range": [0, s.steps if is_by_generation else max(1, *(int(c[-1]) for c in costs))],
             "y_range": _loss_axis(walk, exact),
@@ -92,8 +94,8 @@ def _run(job: Job) -> dict[str, Any]:
             "es_curve": {"x": costs[0].astype(float), "y": walk.losses},
             "gd_curve": {"x": costs[1].astype(float), "y": exact.losses},
         },
-        "es_now": _points(costs[0][at], walk.losses[at]),
-        "gd_now": _points(costs[1][at_exact], exact.losses[at_exact]),
+        "es_now": job.rows(_points(costs[0][at], walk.losses[at])),
+        "gd_now": job.rows(_points(costs[1][at_exact], exact.losses[at_exact])),
         **_notes(s, walk, exact),
         "shown_note": "shown_samples" if shown < s.n else "",
         "shown": shown,
@@ -111,8 +113,8 @@ def _path(run: es.Descent, role: str, **label: str) -> dict[str, Any]:
     return {"role": role, "xs": run.path[:, 0], "ys": run.path[:, 1], "grows": True, **label}
 
 
-def _points(xs: Any, ys: Floats) -> Rows:
-    return Rows([{"x": [x], "y": [y]} for x, y in zip(xs.tolist(), ys.tolist(), strict=True)])
+def _points(xs: Any, ys: Floats) -> list[dict[str, Any]]:
+    return [{"x": [x], "y": [y]} for x, y in zip(xs.tolist(), ys.tolist(), strict=True)]
 
 
 def _loss_axis(*runs: es.Descent) -> list[float]:
@@ -151,8 +153,15 @@ def _dimension(job: Job) -> dict[str, Any]:
 DESCENT = View(
     parts=(
         *TERRAIN,
-        Part("run", _run, (*ESTIMATE, "eta", "steps", "cost"), spans="generation", slow=True),
-        Part("dimension", _dimension, ("n",), slow=True, on_release=True),
+        Part(
+            "run",
+            _run,
+            (*ESTIMATE, "eta", "steps", "cost", "generation"),
+            streamed=("n", "sigma", "eta", "offset"),
+            spans="generation",
+            slow=True,
+        ),
+        Part("dimension", _dimension, ("n",), streamed=("n",), slow=True, aside=True),
     ),
     figures={
         **MAP,

@@ -19,6 +19,7 @@ from .view import View
 
 MAX_TERMS = 50
 _AHEAD = ("n", "sigma", "seed")
+_STREAMED = ("offset",)
 
 
 def _draws(job: Job) -> dict[str, Any]:
@@ -141,10 +142,10 @@ EXPLORE = View(
     parts=(
         *TERRAIN,
         Part("draws", _draws, ("seed", "n"), ahead=("n", "seed")),
-        Part("estimate", _estimate, ESTIMATE, ahead=_AHEAD),
-        Part("terms", _terms, ESTIMATE, ahead=_AHEAD, when={"terms": [True]}),
+        Part("estimate", _estimate, ESTIMATE, ahead=_AHEAD, streamed=_STREAMED),
+        Part("terms", _terms, ESTIMATE, ahead=_AHEAD, streamed=_STREAMED, when={"terms": [True]}),
         Part("pick", _pick, (*ESTIMATE, "picked"), unless={"picked": [0]}),
-        Part("differences", _differences, POINT, when={"differences": [True]}),
+        Part("differences", _differences, POINT, streamed=_STREAMED, when={"differences": [True]}),
     ),
     figures=MAP,
 )

@@ -1,11 +1,17 @@
 """Trials: the same estimate a thousand times, to show its mean and its spread."""
 
+import threading
 from functools import partial
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
+from cachetools import LRUCache, cached
+from numpy.typing import NDArray
 
 import es_core as es
+from es_core.progress import pause
+from es_core.sampling import Stream
 
 from ..contours import Floats
 from ..figures.chart import Axis, Series, Style, chart, log_range
@@ -17,6 +23,7 @@ from .terrain import GROUND
 from .view import View
 
 REPEATS = 1000
+_POOL_SIZES = (25_000, 100_000, 500_000)
 _ERROR_NS = np.array([2, 3, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000])
 _SIGMAS = np.array(STOPS["sigma"])
 
@@ -40,9 +47,9 @@ def _cloud(job: Job) -> dict[str, Any]:
         sigma=s.sigma,
         n=s.n,
         repeats=REPEATS,
-        seed=s.seed,
         method=s.method,
         progress=job.report,
+        **_source_of_draws(s.seed, REPEATS * s.n),
     )
     is_unbiased = es.METHODS[s.method].unbiased
     region = run.region if is_unbiased else None
@@ -51,13 +58,14 @@ def _cloud(job: Job) -> dict[str, Any]:
     mean = {"role": "g_hat", "at": (stretch * run.mean).tolist(), "marker": "diamond"}
     cx, cy = np.round(np.nan_to_num(t.grad_j) / t.unit) * t.unit
     tips = stretch * run.gradients
+    reach = _reach(tips, (cx, cy), 3.5 * t.unit)
     on_both = {"x": 0, "y": 0, "hide_parent": True, "ticks": None, "paths": _outline(region)}
     return {
         "cloud": {
             **on_both,
-            **window(cx, cy, _reach(tips, (cx, cy), 3.5 * t.unit)),
-            "draws": tips.ravel(),
-            "spread": 1,
+            **window(cx, cy, reach),
+            "draws": (tips / reach).clip(-1e30, 1e30).astype(np.float32).ravel(),
+            "spread": reach,
             "count": REPEATS,
             "dot_role": "g_hat",
             "spots": [{**mean, "say": "mean_label"}],
@@ -70,7 +78,24 @@ def _cloud(job: Job) -> dict[str, Any]:
         "mean_angle": es.angle(run.mean, t.grad_j),
         "undefined_trials": int(np.isnan(run.gradients).any(axis=1).sum()),
         "verdict": _verdict(run.mean, region, t, is_unbiased),
+        "n_rule": {"x": [s.n]},
+        "sigma_rule": {"x": [s.sigma]},
     }
+
+
+def _source_of_draws(seed: int, count: int) -> dict[str, Any]:
+    """Drawing is most of a cloud's cost, and every stop of a drag needs the same draws."""
+    size = next((size for size in _POOL_SIZES if size >= count), None)
+    return {"draws": _pool(seed, size)} if size else {"seed": seed}
+
+
+@cached(LRUCache(maxsize=24_000_000, getsizeof=attrgetter("nbytes")), lock=threading.Lock())
+def _pool(seed: int, size: int) -> NDArray[np.float32]:
+    stream, pool = Stream(seed), np.empty((size, 2), np.float32, order="F")
+    for piece in np.array_split(pool, size // 25_000):
+        pause()
+        piece[:] = stream.take(*piece.shape)
+    return pool
 
 
 def _reach(tips: Floats, centre: Point, usual: float) -> float:
@@ -173,18 +198,18 @@ def _methods(job: Job) -> dict[str, Any]:
             for name, score in scores.items()
         },
         "budget": scores["plain"].evaluations,
-        "n_rule": {"x": [s.n]},
-        "sigma_rule": {"x": [s.sigma]},
     }
 
 
 TRIALS = View(
     parts=(
         GROUND,
-        Part("cloud", _cloud, ESTIMATE, slow=True),
-        Part("methods", _methods, (*POINT, "method", "sigma", "n")),
-        Part("error", _error, (*POINT, "method", "sigma", "seed"), slow=True, on_release=True),
-        Part("variance", _variance, POINT, slow=True, on_release=True),
+        Part("cloud", _cloud, ESTIMATE, streamed=("n", "sigma", "offset"), slow=True),
+        Part(
+            "methods", _methods, (*POINT, "method", "sigma", "n"), streamed=("offset",), aside=True
+        ),
+        Part("error", _error, (*POINT, "method", "sigma", "seed"), slow=True, aside=True),
+        Part("variance", _variance, POINT, slow=True, aside=True),
     ),
     figures={
         "cloud": partial(plane, dots="tips", ground="card"),

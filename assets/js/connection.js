@@ -36,9 +36,10 @@ export function connect({ panelUrl, onReply, onProgress, onDone, onStatus }) {
   }
 
   function onMessage([kind, lane, id, value]) {
-    if (kind === "reply") onReply(lane, id, joined(value));
-    else if (kind === "progress") onProgress(lane, id, value);
-    else onDone(lane, id, value);
+    if (kind === "progress") return onProgress(lane, id, value);
+    // "done" carries the last reply, if there is one.
+    if (kind === "reply" || value?.length) onReply(lane, id, joined(value));
+    if (kind !== "reply") onDone(lane, id, kind === "failed");
   }
 
   /** One socket, from its opening to its end. Resolves to the close code, and whether it opened. */

@@ -54,6 +54,8 @@ export class Controls {
     if (input.type === "range") {
       input.addEventListener("input", () => lab.change({ [name]: this.stops[name]?.[input.value] ?? +input.value }));
       holdWhilePressed(input, lab, name);
+      for (const type of ["pointerenter", "focus"]) input.addEventListener(type, () => lab.aim(name));
+      for (const type of ["pointerleave", "blur"]) input.addEventListener(type, () => lab.aimed === name && lab.aim(null));
     } else if (input.type === "text") {
       // Unlike keydown, change ignores the Enter that ends an IME composition.
       input.addEventListener("change", () => lab.type(name, input.value));

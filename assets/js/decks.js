@@ -1,5 +1,7 @@
 // Looks frames up in the decks that Python sent ahead (app/frames.py).
 
+const FRAMES_PER_DECK = 6;
+
 /** The parts that make up the frame for `settings`. */
 export function partsFor(views, settings) {
   const holds = ([name, values]) => values.includes(settings[name]);
@@ -8,24 +10,38 @@ export function partsFor(views, settings) {
   );
 }
 
-const fits = (deck, settings) => Object.keys(deck.key).every((name) => deck.key[name] === settings[name]);
+function fits({ key }, settings) {
+  for (const name in key) if (key[name] !== settings[name]) return false;
+  return true;
+}
+
 const rowOf = (deck, settings) => (deck.axis ? deck.values.indexOf(settings[deck.axis]) : 0);
 
 export class Decks {
   #byPart = new Map(); // part name → decks, newest first
-  #shown = new Map(); // part name → content to keep up until the right one arrives
+  #shown = new Map(); // part name → what to keep up until the right content arrives, and its settings
 
+  /** `keep` counts decks along a control. Single frames are small, and a stream brings many. */
   constructor(keep = 24) {
     this.keep = keep;
   }
 
   add(deck) {
-    this.#byPart.set(deck.part, [deck, ...this.#of(deck.part)].slice(0, this.keep));
+    let room = this.keep;
+    const hasRoom = ({ axis }) => (room -= axis ? 1 : 1 / FRAMES_PER_DECK) >= 0;
+    this.#byPart.set(deck.part, [deck, ...this.#of(deck.part)].filter(hasRoom));
   }
 
-  /** Lets an answer that the finger has already left behind stand in for the one still to come. */
-  standIn(deck, settings) {
-    this.#shown.set(deck.part, contentOf(deck, Math.max(0, rowOf(deck, settings))));
+  /**
+   * Lets an answer that the finger has already left behind stand in for the one still to come,
+   * unless what is shown is nearer along the `streamed` controls. Returns whether it does.
+   */
+  standIn(deck, settings, streamed) {
+    const shown = this.#shown.get(deck.part);
+    const isFurther = (name) => Math.abs(deck.key[name] - settings[name]) > Math.abs(shown.settings[name] - settings[name]);
+    if (shown && streamed.some(isFurther)) return false;
+    this.#shown.set(deck.part, { content: contentOf(deck, Math.max(0, rowOf(deck, settings))), settings: deck.key });
+    return true;
   }
 
   /** With no answer on its way, old numbers must not pass for current ones. */
@@ -48,9 +64,9 @@ export class Decks {
     const missing = [];
     for (const part of parts) {
       const deck = this.find(part, settings);
-      if (deck) this.#shown.set(part.name, contentOf(deck, rowOf(deck, settings)));
+      if (deck) this.#shown.set(part.name, { content: contentOf(deck, rowOf(deck, settings)), settings });
       else missing.push(part);
-      Object.assign(frame, this.#shown.get(part.name));
+      Object.assign(frame, this.#shown.get(part.name)?.content);
     }
     return { frame, missing };
   }

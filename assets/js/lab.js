@@ -17,9 +17,11 @@ const FADE_AFTER = 400; // ms without an answer, after which what is shown is ma
 /** Dispatches "change" when the settings change and "frame" when it has shown one. */
 export class Lab extends EventTarget {
   held = null; // the setting being dragged
+  aimed = null; // the setting whose slider is dragged, pointed at or in focus
   frame = {};
   parts = [];
   missing = [];
+  #asides; // sections that fade on their own
   #fading = 0;
   #drawn = {};
   #drawnAt = -Infinity;
@@ -29,6 +31,7 @@ export class Lab extends EventTarget {
   constructor(root, page, settings, decks = new Decks()) {
     super();
     Object.assign(this, { root, page, settings, decks });
+    this.#asides = root.querySelectorAll("[data-aside]");
     this.supply = new Supply(this, page.lane());
     this.typing = new Typing(this, page.lane());
     this.controls = new Controls(this);
@@ -84,19 +87,24 @@ export class Lab extends EventTarget {
 
   hold(name) {
     this.held = name;
-    if (!name) this.refresh();
+    if (name) this.aim(name);
+    else this.refresh();
+  }
+
+  aim(name) {
+    this.aimed = this.held ?? name;
+    this.supply.review();
   }
 
   showProgress(fraction) {
     const bar = this.root.querySelector("progress");
-    const isHidden = fraction === null || !this.missing.length;
+    const isHidden = fraction === null || !this.missing.some((part) => !(part.aside && this.held));
     if (bar.hidden !== isHidden) bar.hidden = isHidden;
     if (!isHidden) bar.value = fraction;
   }
 
-  standIn(deck) {
-    this.decks.standIn(deck, this.settings);
-    this.#stopFading();
+  standIn(deck, { streamed, aside }) {
+    if (this.decks.standIn(deck, this.settings, streamed) && !aside) this.#stopFading();
   }
 
   /** Shows the best frame at hand for the settings, and sees to it that the rest is coming. */
@@ -138,12 +146,15 @@ export class Lab extends EventTarget {
       this.root.ariaBusy = String(isStale);
       this.root.toggleAttribute("data-stale", isStale);
     }
-    if (isStale) {
+    for (const section of this.#asides) {
+      section.toggleAttribute("data-waiting", this.missing.some((part) => part.name === section.dataset.aside));
+    }
+    if (isStale && (this.typing.isWaiting || this.missing.some((part) => !part.aside))) {
       this.#fading ||= setTimeout(() => this.root.toggleAttribute("data-faded", true), FADE_AFTER);
     } else {
       this.#stopFading();
-      this.showProgress(null);
     }
+    if (!isStale) this.showProgress(null);
   }
 
   #stopFading() {

@@ -1,14 +1,16 @@
-// Decides when to ask the server for which decks: first what is missing, then what may be next.
+// Decides when to ask the server for what: first what is missing, then what may be next.
 
 const PATIENCE = 120; // ms that an unanswered ask may hold up a newer one
 const LEAST_GAP = 10; // ms between asks, which keeps a fast display within the server's rate limit
 const QUIET = 60; // ms without a change before frames are fetched ahead
+const RESTING = 200; // ms without a change, after which a finger that is still down counts as resting
 
 export class Supply {
   #pending = null;
   #timer = 0;
   #askedAt = -Infinity;
   #failedOn = null; // asking again for the same settings would fail again
+  #streamedFrom = {}; // the server cuts a heavy stream short, and would do so again
 
   /** `lab` gives the state; `lane` is its line to the server. */
   constructor(lab, lane) {
@@ -25,62 +27,119 @@ export class Supply {
   /** Call after every look-up. */
   review() {
     clearTimeout(this.#timer);
+    const { held, settings } = this.lab;
+    if (!this.lane.isOpen || this.#failedOn === settings) return;
+    const missing = this.lab.missing.filter((part) => !(held && part.aside));
+    if (missing.length) this.#askMissing(missing);
+    else if (!held) this.#after(QUIET, () => this.#askAhead());
+    else if (!this.#pending?.stream) this.#askWhileHeld();
+  }
+
+  #askMissing(missing) {
     const { held } = this.lab;
-    const missing = this.lab.missing.filter((part) => !(held && part.on_release));
-    if (!this.lane.isOpen || this.#failedOn === this.lab.settings) return;
-    if (!missing.length) {
-      if (!held) this.#timer = setTimeout(() => this.#askAhead(), QUIET);
-      return;
-    }
-    if (missing.every((part) => this.#isComing(part, part.spans) || this.#isComing(part, held))) return;
-    const wait = this.#askedAt + (this.#pending?.urgent ? PATIENCE : LEAST_GAP) - performance.now();
-    if (wait > 0) {
-      this.#timer = setTimeout(() => this.review(), wait);
-      return;
-    }
-    const now = missing.map((part) => [part, part.spans]);
-    this.#ask([...now, ...this.#lacking().filter(([, axis]) => axis === held)], now.length);
+    if (missing.every((part) => this.#isComing(part, part.spans) || this.#isComing(part, held) || this.#isNext(part))) return;
+    const isBusy = this.#pending?.urgent || (held && this.#pending?.stream);
+    const wait = this.#askedAt + (isBusy ? PATIENCE : LEAST_GAP) - performance.now();
+    if (wait > 0) return this.#after(wait, () => this.review());
+    const stream = held ? this.#lackingStops() : null;
+    const now = missing.filter((part) => !stream?.parts.includes(part)).map((part) => [part, part.spans]);
+    this.#ask([...now, ...this.#lacking().filter(([, axis]) => held && axis === held)], stream, now.length);
+  }
+
+  #askWhileHeld() {
+    const stream = this.#newStream();
+    const asides = this.lab.missing.map((part) => [part, part.spans]);
+    if (stream && !this.#pending) this.#ask([], stream);
+    else if (!asides.every((want) => this.#isComing(...want))) this.#after(RESTING, () => this.#ask(asides));
   }
 
   #askAhead() {
     const wants = this.#lacking();
-    if (!wants.every(([part, axis]) => this.#isComing(part, axis))) this.#ask(wants, 0);
+    const stream = this.#newStream();
+    if (stream || !wants.every((want) => this.#isComing(...want))) this.#ask(wants, stream);
+  }
+
+  #after(wait, act) {
+    this.#timer = setTimeout(act, wait);
   }
 
   /** The decks along this figure's controls that are not here yet. */
   #lacking() {
     const { decks, parts, settings, controls } = this.lab;
+    const axesOf = (part) => (part.spans ? [part.spans, ...part.ahead] : part.ahead);
     const isHere = (part, axis) =>
       axis === "seed"
         ? [1, 2].every((steps) => decks.find(part, { ...settings, seed: this.lab.seedAfter(steps) }))
         : decks.hasAlong(part, axis, settings);
-    return [...new Set(["seed", "sigma", "n", ...parts.flatMap((part) => part.ahead)])]
+    return [...new Set(["seed", "sigma", "n", ...parts.flatMap(axesOf)])]
       .filter((axis) => controls.has(axis))
-      .flatMap((axis) => parts.filter((p) => p.ahead.includes(axis) && !isHere(p, axis)).map((p) => [p, axis]))
+      .flatMap((axis) => parts.filter((p) => axesOf(p).includes(axis) && !isHere(p, axis)).map((p) => [p, axis]))
       .sort(([a], [b]) => a.slow - b.slow);
   }
 
-  #isComing(part, axis) {
-    const asked = this.#pending;
-    const isSame = (name) => (name === axis && axis !== "seed") || asked.settings[name] === this.lab.settings[name];
-    return asked?.wants.some(([p, a]) => p === part && a === axis) && part.reads.every(isSame);
+  /** The stops of the slider aimed at whose frames are not here yet, nearest first. */
+  #lackingStops() {
+    const { aimed: axis, decks, settings, page, playback } = this.lab;
+    const parts = this.lab.parts.filter((part) => part.streamed.includes(axis) && !part.aside);
+    // A streamed frame is of one generation.
+    if (!parts.length || playback.isPlaying) return null;
+    const all = page.config.stops[axis];
+    const here = all.findIndex((stop) => stop >= settings[axis]);
+    if (all[here] !== settings[axis] && parts.some((part) => this.lab.missing.includes(part))) return null;
+    const lacks = (there) => parts.some((part) => !decks.find(part, there));
+    const stops = all
+      .map((stop, index) => ({ stop, distance: Math.abs(index - here) }))
+      .filter(({ stop }) => lacks({ ...settings, [axis]: stop }))
+      .sort((a, b) => a.distance - b.distance)
+      .map(({ stop }) => stop);
+    return stops.length ? { parts, axis, stops } : null;
   }
 
-  #ask(wants, urgent) {
-    const { settings } = this.lab;
-    const id = this.lane.send({ settings, wants: wants.map(([part, axis]) => [part.name, axis]) });
-    this.#pending = { id, settings, wants, urgent };
+  #newStream() {
+    const { aimed, settings } = this.lab;
+    if (this.#streamedFrom.aimed === aimed && this.#streamedFrom.settings === settings) return null;
+    return this.#lackingStops();
+  }
+
+  #isComing(part, axis) {
+    return this.#pending?.wants.some(([p, a]) => p === part && a === axis) && this.#wasAskedAlike(part, axis);
+  }
+
+  #isNext(part) {
+    const { parts, axis, stops } = this.#pending?.stream ?? {};
+    return parts?.includes(part) && stops[0] === this.lab.settings[axis] && this.#wasAskedAlike(part, axis);
+  }
+
+  #wasAskedAlike(part, axis) {
+    const isSame = (name) => (name === axis && axis !== "seed") || this.#pending.settings[name] === this.lab.settings[name];
+    return part.reads.every(isSame);
+  }
+
+  /** The first `urgent` of `wants` are missing from the screen. */
+  #ask(wants, stream = null, urgent = 0) {
+    const { aimed, settings } = this.lab;
+    const id = this.lane.send({
+      settings,
+      wants: wants.map(([part, axis]) => [part.name, axis]),
+      ...(stream && { stream: { ...stream, parts: stream.parts.map((part) => part.name) } }),
+    });
+    this.#pending = { id, settings, wants, stream, urgent };
+    this.#streamedFrom = stream ? { aimed, settings } : {};
     this.#askedAt = performance.now();
   }
 
   #receive(decks, id) {
+    const asked = id === this.#pending?.id ? this.#pending : null;
     for (const deck of decks) {
       this.lab.decks.add(deck);
-      const isPlain = this.lab.parts.some((part) => part.name === deck.part && part.spans === deck.axis);
-      if (isPlain) this.lab.standIn(deck);
-      if (id !== this.#pending?.id) continue;
-      this.#pending.wants = this.#pending.wants.filter(([p, axis]) => p.name !== deck.part || axis !== deck.axis);
-      this.#pending.urgent = Math.max(0, this.#pending.urgent - 1);
+      const part = this.lab.missing.find(({ name }) => name === deck.part);
+      if (part && [null, part.spans].includes(deck.axis)) this.lab.standIn(deck, part);
+      if (!asked) continue;
+      asked.wants = asked.wants.filter(([{ name }, axis]) => name !== deck.part || axis !== deck.axis);
+      asked.urgent = Math.max(0, asked.urgent - 1);
+      if (asked.stream?.parts.some(({ name }) => name === deck.part)) {
+        asked.stream.stops = asked.stream.stops.filter((stop) => stop !== deck.key[asked.stream.axis]);
+      }
     }
     this.lab.refresh();
   }
@@ -98,6 +157,7 @@ export class Supply {
 
   #reset() {
     this.#failedOn = null;
+    this.#streamedFrom = {};
     this.#finish(false);
   }
 }

@@ -31,7 +31,10 @@ def settings_of(**link):
 
 
 def replies(ask):
-    return [record for reply in answer(ask, lambda _: None) for record in unpack(reply)]
+    def messages():
+        yield (yield from answer(ask, lambda _: None))
+
+    return [record for reply in messages() for record in unpack(reply)]
 
 
 def deck(part, axis=None, **link):

@@ -178,4 +178,4 @@ def test_killed_workers_are_replaced():
         wait_until(lambda: len(set(server.workers) - {first, second}) == 2)
         with Client(server.url) as client:
             client.ask(0, 1, {})
-            assert client.until_done() == [("done", 0, 1, False)]
+            assert client.until_done() == [("done", 0, 1, b"")]

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import es_core as es
-from es_lab.app import contours, palette
+from es_lab.app import answers, contours, palette
 from es_lab.app.settings import FIELDS, STOPS
 from es_lab.app.views import PARTS, VIEWS
 from tests.app.decks import deck, frame, replies, row, settings_of
@@ -22,6 +22,40 @@ def test_every_row_sent_ahead_is_the_estimate_for_its_stop(method, axis):
         assert shown["angle_l"] == pytest.approx(es.angle(e.gradient, s.loss.gradient(s.theta)))
         expected = palette.shades(e.losses, shown["low"], shown["high"])
         np.testing.assert_array_equal(shown["shades"][: len(e.losses)], expected)
+
+
+def streamed(part, axis, stops, **link):
+    stream = {"parts": [part], "axis": axis, "stops": stops}
+    return replies({"settings": settings_of(**link).values(), "wants": [], "stream": stream})
+
+
+@pytest.mark.parametrize(
+    ("part", "axis"), [(part, axis) for part in PARTS.values() for axis in part.streamed]
+)
+def test_a_streamed_frame_is_the_one_that_its_link_opens_with(part, axis):
+    link = {"landscape": "rastrigin", "method": "antithetic", "steps": 9, "generation": 4, "n": 7}
+    stops = STOPS[axis][9:11]
+    for stop, sent in zip(stops, streamed(part.name, axis, stops, **link), strict=True):
+        assert sent["key"][axis] == stop
+        opened = deck(part.name, part.spans, **{**link, axis: stop})
+        np.testing.assert_equal(row(sent), row(opened, link["generation"]))
+
+
+def test_a_stream_that_runs_out_of_time_still_brings_the_first_stop(monkeypatch):
+    monkeypatch.setattr(answers, "_STREAM_SECONDS", 0)
+    assert [sent["key"]["n"] for sent in streamed("cloud", "n", [400, 2, 3])] == [400]
+
+
+def test_a_stream_has_each_stop_once_and_as_a_number():
+    (sent,) = streamed("methods", "offset", [True, 1, 1.0], x=0.123)
+    assert repr(sent["key"]["offset"]) == "1.0"
+
+
+@pytest.mark.parametrize("n", [25, 26, 500, 501])
+def test_the_cloud_is_the_librarys_with_or_without_kept_draws(n):
+    s = settings_of(n=n)
+    run = es.trials(s.loss, s.theta, sigma=s.sigma, n=n, repeats=1000, seed=s.seed)
+    np.testing.assert_array_equal(frame("cloud", n=n)["mean"], run.mean)
 
 
 def test_the_scales_do_not_depend_on_n_or_the_seed():
@@ -63,7 +97,8 @@ def test_the_clouds_view_holds_still_with_n_yet_keeps_a_wide_cloud():
     assert frame("cloud", n=4)["cloud"]["window"] == frame("cloud", n=400)["cloud"]["window"]
     cloud = frame("cloud", offset=100)["cloud"]
     *centre, reach = cloud["window"]
-    assert np.mean(np.abs(cloud["draws"].reshape(-1, 2) - centre).max(axis=1) <= reach) >= 0.7
+    tips = cloud["spread"] * cloud["draws"].reshape(-1, 2)
+    assert np.mean(np.abs(tips - centre).max(axis=1) <= reach) >= 0.7
 
 
 def test_a_loss_of_gain_is_called_one():
@@ -166,6 +201,16 @@ def test_the_sliders_stop_where_promised():
         *({"settings": {}, "wants": [w]} for w in (["run", None], ["draws", "x"], ["?", None], 1)),
         {"settings": {}, "wants": [["ground", None]] * 100},
         {"settings": {}, "typed": {"n": 5}},
+        *(
+            {"settings": {}, "wants": [], "stream": {"parts": parts, "axis": axis, "stops": stops}}
+            for parts, axis, stops in [
+                (["cloud"], "sigma", [0.123]),
+                (["cloud"], "sigma", [[1]]),
+                (["cloud"], "eta", [0.1]),
+                (["cloud", "ground"], "n", [2]),
+                ([], "seed", [2]),
+            ]
+        ),
     ],
     ids=str,
 )

@@ -97,6 +97,13 @@ def test_the_browser_gets_each_reply_in_a_buffer_of_its_own(page):
     assert page.complaints == []
 
 
+def test_the_last_reply_comes_with_the_end_of_the_answer(page):
+    page.evaluate("line.send(0, 1, {last: '\\0\\x01'})")
+    assert until_heard(page, 2) == [["reply", 0, 1, 2], ["done", 0, 1, False]]
+    page.evaluate("line.send(0, 2, {raise: 'ValueError'})")
+    assert until_heard(page, 1) == [["done", 0, 2, True]]
+
+
 def test_the_browser_is_told_of_a_limit_and_comes_back(page):
     page.evaluate("line.send(0, 1, {padding: 'x'.repeat(5000)})")
     assert until_heard(page, 2) == [["status", "limited"], ["status", "open"]]

@@ -32,7 +32,7 @@ def has_stopped(server, name):
 
 def is_served(client):
     client.ask(9, 1, {"sizes": [2]})
-    return client.until_done() == [("reply", 9, 1, b"\0\1"), ("done", 9, 1, False)]
+    return client.until_done() == [("reply", 9, 1, b"\0\1"), ("done", 9, 1, b"")]
 
 
 def test_replies_arrive_whole_and_in_order(client):
@@ -41,7 +41,7 @@ def test_replies_arrive_whole_and_in_order(client):
         ("reply", 3, 7, b"\0\1\2"),
         ("reply", 3, 7, b""),
         ("reply", 3, 7, bytes(place % 251 for place in range(200_000))),
-        ("done", 3, 7, False),
+        ("done", 3, 7, b""),
     ]
 
 
@@ -62,7 +62,7 @@ def test_a_newer_ask_stops_the_older_one_on_its_lane(stand_in, client):
     client.ask(0, 1, {"steps": ENDLESS, "name": "superseded"})
     wait_until(lambda: steps_done(stand_in, "superseded"))
     client.ask(0, 2, {"sizes": [1]})
-    assert client.until_done() == [("reply", 0, 2, b"\0"), ("done", 0, 2, False)]
+    assert client.until_done() == [("reply", 0, 2, b"\0"), ("done", 0, 2, b"")]
     assert has_stopped(stand_in, "superseded")
 
 
@@ -83,7 +83,7 @@ def test_a_greedy_visitor_does_not_hold_up_another(stand_in, client):
 @pytest.mark.parametrize("error", ["ValueError", "KeyError"])
 def test_a_failed_ask_says_only_that_it_failed(client, error):
     client.ask(0, 1, {"raise": error})
-    assert client.until_done() == [("done", 0, 1, True)]
+    assert client.until_done() == [("failed", 0, 1, None)]
     assert is_served(client)
 
 
@@ -146,7 +146,7 @@ def test_what_the_page_would_not_send_closes_the_socket(stand_in, client, frames
 
 def test_an_ask_of_the_stated_size_is_answered_even_if_all_of_it_is_escaped(client):
     client.ask(0, 1, {"padding": '"' * (limits.ASK_BYTES // 2 - 20)})
-    assert client.until_done() == [("done", 0, 1, False)]
+    assert client.until_done() == [("done", 0, 1, b"")]
 
 
 @pytest.mark.parametrize("size", [limits.ASK_BYTES, 2 * limits.FRAME_BYTES])

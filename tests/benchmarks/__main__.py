@@ -22,6 +22,7 @@ SECTIONS = {
     "explore": explore.measure,
     "lesson": lesson.measure,
     "views": views.measure,
+    "streams": views.drags,
     "startup": startup.measure,
     "library": "tests.benchmarks.library",
 }

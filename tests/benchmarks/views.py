@@ -1,15 +1,26 @@
-"""Trials and Descent, whose sliders wait for the server, and Descent's playback."""
+"""Trials and Descent: single changes, drags and playback."""
 
-from .dragging import DISPLAY_RATE
+from itertools import product
+
+from es_lab.app.settings import STOPS
+
+from .dragging import DISPLAY_RATE, record_drag, repeated
 from .explore import choosing
 from .latency import input_to_paint, stepping
+from .proxy import proxied
 from .report import Row
 
 VIEWS = {"trials": ("n", "sigma"), "descent": ("n", "sigma", "eta")}
+_DRAGS = [
+    *((view, "sigma", n) for view in VIEWS for n in (20, 400)),
+    *((view, "n", 400) for view in VIEWS),
+    ("descent", "eta", 20),
+    ("explore", "offset", 20),
+]
 
 
 def measure(bench):
-    """Trials and Descent on the ripples: input to paint against plain Panel's σ slider; drags"""
+    """Trials and Descent on the ripples: input to paint against plain Panel's σ slider"""
     with bench.visit("panel") as visit:
         panel = input_to_paint(visit, stepping(visit, "sigma"))
     with bench.visit("lab", landscape="ripples") as visit:
@@ -31,17 +42,28 @@ def measure(bench):
             for name, actions in changes.items():
                 time = input_to_paint(visit, actions(), None)
                 yield Row(f"{view}: {name}", time, "ms", ("≤", 2), panel)
-        for n in (20, 400):
-            link = {"landscape": "ripples", "view": view, "n": n, "generation": 50}
-            for slowdown, note in ((1, ""), (4, ", CPU slowed 4×")):
-                with bench.visit("lab", **link) as visit:
-                    rate = _drag_rate(visit, slowdown)
-                yield Row(f"{view}: dragging σ, N = {n}{note}", rate, "/s", ("≥", 30))
 
     for n in (20, 400, 10_000):
         with bench.visit("lab", landscape="wells", view="descent", steps=500, n=n) as visit:
             rate = _playback_rate(visit)
             yield Row(f"playback, N = {n:,}", rate, "/s", ("≥", 0.9 * DISPLAY_RATE))
+
+
+def drags(bench):
+    """Drags whose frames are streamed, on the ripples, with none at hand when the finger lands"""
+    with proxied(bench.url("lab"), round_trip=0.15) as proxy:
+        ways = {
+            "": (None, 1),
+            ", 150 ms of round trip": (proxy.url, 1),
+            ", CPU slowed 4×": (None, 4),
+        }
+        for (view, setting, n), (note, (url, slowdown)) in product(_DRAGS, ways.items()):
+            link = {"landscape": "ripples", "view": view, "n": n, "generation": 50}
+            with bench.visit("lab", url=url, **link) as visit:
+                if setting == "offset":
+                    visit.unfold()
+                rate = _drag_rate(visit, setting, slowdown)
+            yield Row(f"{view}: {setting}, N = {n}{note}", rate, "/s", ("≥", 30))
 
 
 def _opening(visit, view, switch):
@@ -64,23 +86,22 @@ _WATCH_OPENING = """view => addEventListener("pointerup", ({ timeStamp }) => {
 }, { once: true })"""
 
 
-def _drag_rate(visit, slowdown):
-    """Only paints of a new answer count. Each σ comes once, so none is at hand already."""
-    places = visit.slider_positions("sigma")
+def _drag_rate(visit, setting, slowdown):
+    """Paints of a new answer per second, in a drag that starts with none of them at hand."""
+    places = visit.slider_positions(setting)
+    if setting == "n":
+        places = places[: STOPS["n"].index(400) + 1]
     visit.cdp.send("Emulation.setCPUThrottlingRate", {"rate": slowdown})
-    visit.page.mouse.move(*places[0])
-    visit.page.mouse.down()
     visit.page.evaluate(_WATCH_READOUTS)
-    visit.stream_moves(places[1:], DISPLAY_RATE)
-    visit.page.mouse.up()
-    visit.settle()
-    times = visit.page.evaluate("answers")
-    return (len(times) - 1) / (times[-1] - times[0]) * 1000
+    moves = record_drag(visit, places[0], repeated(places[1:] + places[-2::-1]))["changes"]
+    first, last = moves[0]["at"], moves[-1]["at"]
+    answers = sum(first <= at <= last for at in visit.page.evaluate("answers"))
+    return answers / (last - first) * 1000
 
 
 _WATCH_READOUTS = """() => {
   window.answers = [];
-  const readouts = document.querySelectorAll("[data-testid=g-hat-mean], [data-testid=loss-es]");
+  const readouts = document.querySelectorAll("[data-testid^=g-hat], [data-testid=theta]");
   const observer = new MutationObserver(() => answers.push(performance.now()));
   readouts.forEach((readout) => observer.observe(readout, { characterData: true, subtree: true }));
 }"""

@@ -143,7 +143,7 @@ def test_trials_shows_the_librarys_thousand_estimates(open_lab):
     ripples = es.landscape("ripples")
     trials = es.trials(ripples, ripples.start, sigma=0.7, n=4, repeats=1000, seed=1)
     tips = lab.source("tips")
-    np.testing.assert_array_equal(np.transpose([tips["x"], tips["y"]]), trials.gradients)
+    np.testing.assert_allclose(np.transpose([tips["x"], tips["y"]]), trials.gradients, rtol=1e-7)
     np.testing.assert_allclose(lab.numbers("g-hat-mean"), trials.mean, atol=5e-4)
     expect(lab.page.get_by_test_id("verdict")).to_contain_text("covers ∇J and not ∇L")
     expect(lab.page.locator("[data-figure=inset] canvas").first).to_be_visible()

@@ -98,9 +98,9 @@ async def _ask(socket, lane, ask_id, ask):
 
 async def _finished_lanes(socket, served):
     while True:
-        message, lane, _, failed = data_in(orjson.loads((await socket.receive())[1]))
+        message, lane, _, _ = data_in(orjson.loads((await socket.receive())[1]))
+        assert message != "failed", "the server refused an ask that should be allowed"
         if message == "done":
-            assert not failed, "the server refused an ask that should be allowed"
             served["answers"] += 1
             yield lane
 
