@@ -18,7 +18,7 @@ from .wire import pack
 
 _MAX_WANTS = 24
 _STREAM_SECONDS = 0.5  # of computing
-_BATCH_SECONDS = 0.01  # after the first frame, quicker ones travel together
+_BATCH_SECONDS = 0.04  # after the first frame, quicker ones travel together
 _SLOW = [name for name, part in PARTS.items() if part.slow]
 
 # Decks with no seed, or with the lesson's, are the same for a whole class.

@@ -58,8 +58,8 @@ def chart(colours: Colours, *, x: Axis, y: Axis, series: Sequence[Series]) -> Pl
     _add_axis(plot, colours, x, dimension=0)
     _add_axis(plot, colours, y, dimension=1)
     for line in series:
-        # Rings follow playback. On the overlay canvas they move without repainting the rest.
-        level = "overlay" if line.style == "ring" else "glyph"
+        # These follow a slider. On the overlay canvas they move without repainting the rest.
+        level = "overlay" if line.style in ("ring", "rule") else "glyph"
         plot.add_glyph(source(line.name, "x", "y"), _glyph(line, colours[line.colour]), level=level)
     return plot
 

@@ -10,8 +10,8 @@ export function partsFor(views, settings) {
   );
 }
 
-function fits({ key }, settings) {
-  for (const name in key) if (key[name] !== settings[name]) return false;
+function fits({ key }, settings, except) {
+  for (const name in key) if (key[name] !== settings[name] && name !== except) return false;
   return true;
 }
 
@@ -51,6 +51,12 @@ export class Decks {
 
   hasAlong(part, axis, settings) {
     return this.#of(part.name).some((deck) => deck.axis === axis && fits(deck, settings));
+  }
+
+  /** The values of `axis` that streams have brought frames for. */
+  streamedAlong(part, axis, settings) {
+    const decks = this.#of(part.name).filter((deck) => !deck.axis && fits(deck, settings, axis));
+    return new Set(decks.map((deck) => deck.key[axis]));
   }
 
   /** The oldest match, so that a deck arriving later does not redraw the same frame. */

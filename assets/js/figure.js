@@ -4,9 +4,11 @@ import { Plane } from "./plane.js";
 import { discard, modelsOf, promptPainter, setData } from "./private/painting.js";
 
 const BUILD_GAP = 100; // ms between the figures of one view, so that its main one is up first
-// A lesser figure waits this many times as long as it took to draw, to leave a slow device to the main one.
-const REST = 12;
-const LONGEST_REST = 150; // ms
+// In a drag or playback, a lesser figure waits this many times as long as it took to draw, which
+// leaves a slow device to the main one.
+const REST = 40;
+const LONGEST_REST = 700; // ms
+const IN_SIGHT = 0.25; // with less of it on screen, it waits for the end
 const RETRY_AFTER = 1500; // ms
 const darkness = matchMedia("screen and (prefers-color-scheme: dark)");
 const currentTheme = () => document.documentElement.dataset.theme ?? (darkness.matches ? "dark" : "light");
@@ -18,6 +20,8 @@ export class Figure {
   #paint = null;
   #restsUntil = 0;
   #waking = 0;
+  #isBehind = false;
+  #isInSight = true;
   view = null;
   plane = null;
   size = 0;
@@ -26,10 +30,11 @@ export class Figure {
   constructor(element, lab) {
     Object.assign(this, { element, lab, name: element.dataset.figure });
     // Built when first about to be seen.
-    const watcher = new IntersectionObserver((entries) => entries.some((e) => e.isIntersecting) && this.build(), {
-      rootMargin: "200px",
-    });
+    const buildIfNear = (entries) => entries.some((entry) => entry.isIntersecting) && this.build().then(() => watcher.disconnect());
+    const watcher = new IntersectionObserver(buildIfNear, { rootMargin: "200px" });
     watcher.observe(element);
+    const noteSight = (entries) => (this.#isInSight = entries.at(-1).intersectionRatio >= IN_SIGHT) && this.catchUp();
+    new IntersectionObserver(noteSight, { threshold: IN_SIGHT }).observe(element);
     new ResizeObserver(([{ contentRect }]) => {
       this.size = contentRect.width;
       this.#draw();
@@ -47,10 +52,15 @@ export class Figure {
     this.#frame = frame;
     // A plane with entries of its own, such as the cloud, has nothing new until they change.
     const isSame = this.plane && !this.lens && own && own === before?.[this.name] && frame.lang === before.lang;
-    if (isSame || this.#waking) return;
-    const rest = this.#restsUntil - performance.now();
-    if (rest > 0) this.#waking = setTimeout(() => this.#draw(), rest);
-    else this.#draw();
+    if (isSame) return;
+    this.#isBehind = true;
+    const isLesser = this.#place > 0 && !this.lens;
+    if (!isLesser || !(this.lab.held || this.lab.playback.isPlaying)) this.#draw();
+    else if (this.#isInSight) this.#waking ||= setTimeout(() => this.#draw(), this.#restsUntil - performance.now());
+  }
+
+  catchUp() {
+    if (this.#isBehind) this.#draw();
   }
 
   /** 0 for the main figure of the view on screen, and −1 for a figure of another view. */
@@ -78,6 +88,7 @@ export class Figure {
   async #draw() {
     clearTimeout(this.#waking);
     this.#waking = 0;
+    this.#isBehind = false;
     const { config } = this.lab.page;
     if (!this.models || !this.size || !config.views[this.#frame?.view]?.figures.includes(this.name)) return;
     const began = performance.now();
@@ -88,7 +99,7 @@ export class Figure {
     for (const model of this.models) this.#fill(model, (model.name in placed ? placed : frame)[model.name]);
     await this.#paint();
     const now = performance.now();
-    this.#restsUntil = this.#place > 0 && !this.lens ? now + Math.min(REST * (now - began), LONGEST_REST) : 0;
+    this.#restsUntil = now + Math.min(REST * (now - began), LONGEST_REST);
   }
 
   #fill(model, given) {

@@ -87,8 +87,14 @@ export class Lab extends EventTarget {
 
   hold(name) {
     this.held = name;
-    if (name) this.aim(name);
-    else this.refresh();
+    if (name) return this.aim(name);
+    this.refresh();
+    this.catchUp();
+  }
+
+  /** Draws the figures that a drag or playback has left behind. */
+  catchUp() {
+    for (const figure of this.figures) figure.catchUp();
   }
 
   aim(name) {

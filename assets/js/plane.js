@@ -5,7 +5,8 @@ import { LAYERS, UNIT_LENGTH } from "./layers.js";
 import { Sketch } from "./sketch.js";
 
 export class Plane {
-  #derived = new WeakMap();
+  #outlines = new WeakMap();
+  #view = null;
 
   constructor(figure, theme, words) {
     Object.assign(this, { theme, words, dots: new Dots(figure, theme) });
@@ -16,6 +17,11 @@ export class Plane {
     if (!frame.window) return { contours: undefined }; // not the setting of that name
     const [cx, cy, radius] = frame.window;
     const inView = ([x, y]) => [(x - cx) / (2 * radius) + 0.5, (y - cy) / (2 * radius) + 0.5];
+    // The same view in a new frame must not repaint the backdrop.
+    if (this.#view?.window !== String(frame.window)) {
+      const [x_window, y_window] = [cx, cy].map((centre) => [centre - radius, centre + radius]);
+      this.#view = { window: String(frame.window), x_window, y_window, ticks: frame.ticks };
+    }
     const dots = this.dots.place(frame, size);
     const scene = {
       frame,
@@ -33,16 +39,16 @@ export class Plane {
     return {
       ...scene.sketch.finish(),
       [this.dots.sourceName]: dots,
-      ...this.#once(frame.window, () => ({ x_window: [cx - radius, cx + radius], y_window: [cy - radius, cy + radius] })),
-      contours: this.#once(frame.outlines, outlines),
-      undefined: this.#once(frame.undefined_outlines, outlines),
+      ...this.#view,
+      contours: this.#expanded(frame.outlines),
+      undefined: this.#expanded(frame.undefined_outlines),
     };
   }
 
   /** The same object for the same input, which lets the figure leave that source alone. */
-  #once(input, derive) {
-    if (!input) return undefined;
-    return this.#derived.get(input) ?? this.#derived.set(input, derive(input)).get(input);
+  #expanded(regions) {
+    if (!regions) return undefined;
+    return this.#outlines.get(regions) ?? this.#outlines.set(regions, outlines(regions)).get(regions);
   }
 }
 

@@ -53,6 +53,7 @@ export class Playback {
     cancelAnimationFrame(this.#request);
     this.#request = 0;
     this.lab.root.toggleAttribute("data-playing", false);
+    this.lab.catchUp();
   }
 
   get #last() {

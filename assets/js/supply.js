@@ -1,6 +1,7 @@
 // Decides when to ask the server for what: first what is missing, then what may be next.
 
 const PATIENCE = 120; // ms that an unanswered ask may hold up a newer one
+const STREAM_PATIENCE = 1000; // ms for a stream under a moving finger, which may come to any of its stops
 const LEAST_GAP = 10; // ms between asks, which keeps a fast display within the server's rate limit
 const QUIET = 60; // ms without a change before frames are fetched ahead
 const RESTING = 200; // ms without a change, after which a finger that is still down counts as resting
@@ -38,9 +39,15 @@ export class Supply {
   #askMissing(missing) {
     const { held } = this.lab;
     if (missing.every((part) => this.#isComing(part, part.spans) || this.#isComing(part, held) || this.#isNext(part))) return;
-    const isBusy = this.#pending?.urgent || (held && this.#pending?.stream);
-    const wait = this.#askedAt + (isBusy ? PATIENCE : LEAST_GAP) - performance.now();
-    if (wait > 0) return this.#after(wait, () => this.review());
+    const isStreaming = held && this.#pending?.stream && this.#pending.held === held;
+    const gap = isStreaming ? STREAM_PATIENCE : this.#pending?.urgent ? PATIENCE : LEAST_GAP;
+    const wait = this.#askedAt + gap - performance.now();
+    if (wait > 0) this.#after(Math.min(wait, RESTING), () => this.#askNow(missing));
+    else this.#askNow(missing);
+  }
+
+  #askNow(missing) {
+    const { held } = this.lab;
     const stream = held ? this.#lackingStops() : null;
     const now = missing.filter((part) => !stream?.parts.includes(part)).map((part) => [part, part.spans]);
     this.#ask([...now, ...this.#lacking().filter(([, axis]) => held && axis === held)], stream, now.length);
@@ -85,11 +92,15 @@ export class Supply {
     if (!parts.length || playback.isPlaying) return null;
     const all = page.config.stops[axis];
     const here = all.findIndex((stop) => stop >= settings[axis]);
-    if (all[here] !== settings[axis] && parts.some((part) => this.lab.missing.includes(part))) return null;
-    const lacks = (there) => parts.some((part) => !decks.find(part, there));
+    const isMissing = parts.some((part) => this.lab.missing.includes(part));
+    if (isMissing && all[here] !== settings[axis]) return null;
+    const arrived = parts.map((part) => decks.streamedAlong(part, axis, settings));
+    const lacks = (stop) => (stop === settings[axis] ? isMissing : arrived.some((stops) => !stops.has(stop)));
+    // A larger population takes longer, so the smaller ones go first.
+    const distanceTo = (index) => (index > here ? (axis === "n" ? 3 : 1) * (index - here) : here - index);
     const stops = all
-      .map((stop, index) => ({ stop, distance: Math.abs(index - here) }))
-      .filter(({ stop }) => lacks({ ...settings, [axis]: stop }))
+      .map((stop, index) => ({ stop, distance: distanceTo(index) }))
+      .filter(({ stop }) => lacks(stop))
       .sort((a, b) => a.distance - b.distance)
       .map(({ stop }) => stop);
     return stops.length ? { parts, axis, stops } : null;
@@ -117,13 +128,13 @@ export class Supply {
 
   /** The first `urgent` of `wants` are missing from the screen. */
   #ask(wants, stream = null, urgent = 0) {
-    const { aimed, settings } = this.lab;
+    const { aimed, held, settings } = this.lab;
     const id = this.lane.send({
       settings,
       wants: wants.map(([part, axis]) => [part.name, axis]),
       ...(stream && { stream: { ...stream, parts: stream.parts.map((part) => part.name) } }),
     });
-    this.#pending = { id, settings, wants, stream, urgent };
+    this.#pending = { id, held, settings, wants, stream, urgent };
     this.#streamedFrom = stream ? { aimed, settings } : {};
     this.#askedAt = performance.now();
   }

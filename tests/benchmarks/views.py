@@ -1,5 +1,6 @@
 """Trials and Descent: single changes, drags and playback."""
 
+import math
 from itertools import product
 
 from es_lab.app.settings import STOPS
@@ -17,6 +18,8 @@ _DRAGS = [
     ("descent", "eta", 20),
     ("explore", "offset", 20),
 ]
+# Beyond these rates, θ's readout stands still or the run has ended.
+_SPANS = {"n": (2, 400), "eta": (1e-4, 0.5)}
 
 
 def measure(bench):
@@ -86,13 +89,15 @@ _WATCH_OPENING = """view => addEventListener("pointerup", ({ timeStamp }) => {
 }, { once: true })"""
 
 
-def _drag_rate(visit, setting, slowdown):
-    """Paints of a new answer per second, in a drag that starts with none of them at hand."""
-    places = visit.slider_positions(setting)
-    if setting == "n":
-        places = places[: STOPS["n"].index(400) + 1]
+def _drag_rate(visit, setting, slowdown=1, hover=0):
+    """Paints of a new answer per second. The pointer is on the slider for `hover` ms before."""
+    low, high = _SPANS.get(setting, (-math.inf, math.inf))
+    stops = zip(STOPS[setting], visit.slider_positions(setting), strict=True)
+    places = [place for stop, place in stops if low <= stop <= high]
     visit.cdp.send("Emulation.setCPUThrottlingRate", {"rate": slowdown})
     visit.page.evaluate(_WATCH_READOUTS)
+    visit.page.mouse.move(*places[0])
+    visit.page.wait_for_timeout(hover)
     moves = record_drag(visit, places[0], repeated(places[1:] + places[-2::-1]))["changes"]
     first, last = moves[0]["at"], moves[-1]["at"]
     answers = sum(first <= at <= last for at in visit.page.evaluate("answers"))

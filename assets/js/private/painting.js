@@ -9,7 +9,7 @@ const GLYPH_UPDATES = ["set_data", "set_visuals", "after_visuals", "after_lazy_v
  * the current task ends; Bokeh's own timer would skip display frames.
  */
 export function promptPainter(view) {
-  rememberTextWidths();
+  lightenBokeh();
   const changed = new Set();
   for (const renderer of view.renderer_views.values()) {
     if (!renderer.glyph) continue;
@@ -85,12 +85,15 @@ export function setStyle(model, style) {
   model.setv(style);
 }
 
-let textWidths = null;
+let isLightened = false;
 
-/** Bokeh measures each label three times on every paint. */
-function rememberTextWidths() {
-  if (textWidths) return;
-  textWidths = new Map();
+function lightenBokeh() {
+  if (isLightened) return;
+  isLightened = true;
+  // On every paint, it would look in the style sheets for each colour and width of each axis.
+  replace(Bokeh.require("core/visuals/visual").VisualProperties.prototype, "_get_css_value", () => "");
+  // And it would measure each label three times.
+  const textWidths = new Map();
   const measure = replace(Bokeh.require("core/graphics"), "text_width", (text, font) => {
     const key = font + text;
     return textWidths.get(key) ?? textWidths.set(key, measure(text, font)).get(key);
