@@ -69,7 +69,7 @@ class Part:
 
     def plan(self) -> dict[str, Any]:
         """What the browser must know to ask for this part."""
-        names = ("name", "reads", "ahead", "streamed", "spans", "when", "unless", "aside")
+        names = ("name", "reads", "ahead", "streamed", "spans", "when", "unless", "slow", "aside")
         return {name: getattr(self, name) for name in names}
 
     def deck(

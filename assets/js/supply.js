@@ -1,5 +1,7 @@
 // Decides when to ask the server for what: first what is missing, then what may be next.
 
+import { lackingDecks, lackingStops } from "./lacking.js";
+
 const PATIENCE = 120; // ms that an unanswered ask may hold up a newer one
 const STREAM_PATIENCE = 1000; // ms for a stream under a moving finger, which may come to any of its stops
 const LEAST_GAP = 10; // ms between asks, which keeps a fast display within the server's rate limit
@@ -11,7 +13,7 @@ export class Supply {
   #timer = 0;
   #askedAt = -Infinity;
   #failedOn = null; // asking again for the same settings would fail again
-  #streamedFrom = {}; // the server cuts a heavy stream short, and would do so again
+  #streamed = null; // the last ask with a stream, unless another cut it off
 
   /** `lab` gives the state; `lane` is its line to the server. */
   constructor(lab, lane) {
@@ -48,9 +50,9 @@ export class Supply {
 
   #askNow(missing) {
     const { held } = this.lab;
-    const stream = held ? this.#lackingStops() : null;
+    const stream = held ? lackingStops(this.lab) : null;
     const now = missing.filter((part) => !stream?.parts.includes(part)).map((part) => [part, part.spans]);
-    this.#ask([...now, ...this.#lacking().filter(([, axis]) => held && axis === held)], stream, now.length);
+    this.#ask([...now, ...lackingDecks(this.lab).filter(([, axis]) => held && axis === held)], stream, now.length);
   }
 
   #askWhileHeld() {
@@ -61,7 +63,7 @@ export class Supply {
   }
 
   #askAhead() {
-    const wants = this.#lacking();
+    const wants = lackingDecks(this.lab);
     const stream = this.#newStream();
     if (stream || !wants.every((want) => this.#isComing(...want))) this.#ask(wants, stream);
   }
@@ -70,72 +72,39 @@ export class Supply {
     this.#timer = setTimeout(act, wait);
   }
 
-  /** The decks along this figure's controls that are not here yet. */
-  #lacking() {
-    const { decks, parts, settings, controls } = this.lab;
-    const axesOf = (part) => (part.spans ? [part.spans, ...part.ahead] : part.ahead);
-    const isHere = (part, axis) =>
-      axis === "seed"
-        ? [1, 2].every((steps) => decks.find(part, { ...settings, seed: this.lab.seedAfter(steps) }))
-        : decks.hasAlong(part, axis, settings);
-    return [...new Set(["seed", "sigma", "n", ...parts.flatMap(axesOf)])]
-      .filter((axis) => controls.has(axis))
-      .flatMap((axis) => parts.filter((p) => axesOf(p).includes(axis) && !isHere(p, axis)).map((p) => [p, axis]))
-      .sort(([a], [b]) => a.slow - b.slow);
-  }
-
-  /** The stops of the slider aimed at whose frames are not here yet, nearest first. */
-  #lackingStops() {
-    const { aimed: axis, decks, settings, page, playback } = this.lab;
-    const parts = this.lab.parts.filter((part) => part.streamed.includes(axis) && !part.aside);
-    // A streamed frame is of one generation.
-    if (!parts.length || playback.isPlaying) return null;
-    const all = page.config.stops[axis];
-    const here = all.findIndex((stop) => stop >= settings[axis]);
-    const isMissing = parts.some((part) => this.lab.missing.includes(part));
-    if (isMissing && all[here] !== settings[axis]) return null;
-    const arrived = parts.map((part) => decks.streamedAlong(part, axis, settings));
-    const lacks = (stop) => (stop === settings[axis] ? isMissing : arrived.some((stops) => !stops.has(stop)));
-    // A larger population takes longer, so the smaller ones go first.
-    const distanceTo = (index) => (index > here ? (axis === "n" ? 3 : 1) * (index - here) : here - index);
-    const stops = all
-      .map((stop, index) => ({ stop, distance: distanceTo(index) }))
-      .filter(({ stop }) => lacks(stop))
-      .sort((a, b) => a.distance - b.distance)
-      .map(({ stop }) => stop);
-    return stops.length ? { parts, axis, stops } : null;
-  }
-
+  /** The server cuts a heavy stream short. It goes on only when the finger gets there. */
   #newStream() {
-    const { aimed, settings } = this.lab;
-    if (this.#streamedFrom.aimed === aimed && this.#streamedFrom.settings === settings) return null;
-    return this.#lackingStops();
+    const last = this.#streamed;
+    const isSame = last?.stream.axis === this.lab.aimed && last.stream.parts.every((part) => this.#isAlike(last, part, last.stream.axis));
+    return isSame ? null : lackingStops(this.lab);
   }
 
   #isComing(part, axis) {
-    return this.#pending?.wants.some(([p, a]) => p === part && a === axis) && this.#wasAskedAlike(part, axis);
+    return this.#pending?.wants.some(([p, a]) => p === part && a === axis) && this.#isAlike(this.#pending, part, axis);
   }
 
   #isNext(part) {
     const { parts, axis, stops } = this.#pending?.stream ?? {};
-    return parts?.includes(part) && stops[0] === this.lab.settings[axis] && this.#wasAskedAlike(part, axis);
+    return parts?.includes(part) && stops[0] === this.lab.settings[axis] && this.#isAlike(this.#pending, part, axis);
   }
 
-  #wasAskedAlike(part, axis) {
-    const isSame = (name) => (name === axis && axis !== "seed") || this.#pending.settings[name] === this.lab.settings[name];
+  /** Whether an ask had the settings that `part` reads now, but for `axis`. */
+  #isAlike(ask, part, axis) {
+    const isSame = (name) => (name === axis && axis !== "seed") || ask.settings[name] === this.lab.settings[name];
     return part.reads.every(isSame);
   }
 
   /** The first `urgent` of `wants` are missing from the screen. */
   #ask(wants, stream = null, urgent = 0) {
-    const { aimed, held, settings } = this.lab;
+    const { held, settings } = this.lab;
     const id = this.lane.send({
       settings,
       wants: wants.map(([part, axis]) => [part.name, axis]),
       ...(stream && { stream: { ...stream, parts: stream.parts.map((part) => part.name) } }),
     });
+    if (this.#pending?.stream) this.#streamed = null;
     this.#pending = { id, held, settings, wants, stream, urgent };
-    this.#streamedFrom = stream ? { aimed, settings } : {};
+    if (stream) this.#streamed = this.#pending;
     this.#askedAt = performance.now();
   }
 
@@ -168,7 +137,7 @@ export class Supply {
 
   #reset() {
     this.#failedOn = null;
-    this.#streamedFrom = {};
+    this.#streamed = null;
     this.#finish(false);
   }
 }
