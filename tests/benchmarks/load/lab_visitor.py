@@ -10,21 +10,24 @@ from time import monotonic
 import orjson
 
 from es_lab.app.settings import STOPS
+from tests.app.decks import unpack
 from tests.client import patch_carrying
 from tests.serving import ROOT
 
-from .recording import FORMULA
+from .recording import DRAG_SECONDS, DRAG_STOPS, FORMULA
 from .transport import Http, data_in, session
 
 
-def _seconds_in_script(name, pattern):
-    return int(re.search(rf"{pattern} (\d+)", (ROOT / "assets/js" / name).read_text())[1]) / 1000
+def _in_script(name, pattern):
+    return int(re.search(rf"{pattern} (\d+)", (ROOT / "assets/js" / name).read_text())[1])
 
 
 # When the page sends depends on when it is answered, which a recording cannot hold.
-_PATIENCE = _seconds_in_script("supply.js", "PATIENCE =")
-_PING_AFTER = _seconds_in_script("connection.js", "PING_AFTER_MS =")
-_GIVE_UP_AFTER = _seconds_in_script("connection.js", "PATIENCE_MS = { open:")
+_PATIENCE = _in_script("supply.js", "const PATIENCE =") / 1000
+_STREAM_PATIENCE = _in_script("supply.js", "STREAM_PATIENCE =") / 1000
+_SMALL_N = _in_script("lacking.js", "SMALL_N =")
+_PING_AFTER = _in_script("connection.js", "PING_AFTER_MS =") / 1000
+_GIVE_UP_AFTER = _in_script("connection.js", "PATIENCE_MS = { open:") / 1000
 
 
 @dataclass
@@ -32,6 +35,8 @@ class _Lane:
     own: dict = field(default_factory=dict)  # this visitor's values of the two sliders
     settings: dict | None = None  # of the last ask
     asked_at: float = 0.0
+    streamed: str | None = None  # the setting being dragged through a stream
+    arrived: set = field(default_factory=set)  # its stops
     # The times of asks, by id. One that is superseded waits for the answer to its successor.
     unanswered: dict = field(default_factory=dict)
     unacknowledged: dict = field(default_factory=dict)
@@ -82,6 +87,9 @@ class LabVisitor:
         lane = self._lanes[index]
         # Each drag covers other stops, and so ends anywhere on the slider with equal chance.
         shift = self._random.randrange(len(STOPS[dragged])) if dragged else 0
+        if dragged and "stream" in asks[0][1]:
+            await self._drag_through_stream(index, asks[0][1], dragged, shift)
+            asks = [(due, ask) for due, ask in asks if "stream" not in ask]
         for place, (due, ask) in enumerate(asks):
             await asyncio.sleep(due - monotonic())
             settings = self._own_settings(lane, ask["settings"], dragged, shift)
@@ -96,6 +104,24 @@ class LabVisitor:
                 if any(other["settings"] != ask["settings"] for other in later):
                     continue
             await self._ask(index, lane, {**ask, "settings": settings})
+
+    async def _drag_through_stream(self, index, ask, dragged, shift):
+        """Asks as the page does: again whenever the finger is at a stop that has not come."""
+        lane, began, stops = self._lanes[index], monotonic(), STOPS[dragged]
+        lane.streamed, lane.arrived = dragged, set()
+        for step in range(DRAG_STOPS + 1):
+            await asyncio.sleep(began + DRAG_SECONDS * step / DRAG_STOPS - monotonic())
+            settings = self._own_settings(lane, ask["settings"], dragged, shift + step)
+            value = settings[dragged]
+            is_patient = step and lane.unanswered and monotonic() < lane.asked_at + _STREAM_PATIENCE
+            if value in lane.arrived or (is_patient and step < DRAG_STOPS):
+                continue
+            most = max(_SMALL_N, 1.3 * value)
+            lacking = [stop for stop in stops if stop <= most and stop not in lane.arrived]
+            lacking.sort(key=lambda stop, at=stops.index(value): abs(stops.index(stop) - at))
+            stream = {**ask["stream"], "stops": lacking}
+            await self._ask(index, lane, {**ask, "settings": settings, "stream": stream})
+        lane.streamed = None
 
     def _own_settings(self, lane, recorded, dragged, shift):
         lane.own = lane.own or {name: recorded[name] for name in ("n", "sigma")}
@@ -115,19 +141,21 @@ class LabVisitor:
 
     async def _listen(self):
         while True:
-            header, content = await self._socket.receive()
+            header, content, buffers = await self._socket.receive()
             self._heard_at = monotonic()
             if header["msgtype"] == "PATCH-DOC":
-                self._hear(*data_in(orjson.loads(content)))
+                self._hear(*data_in(orjson.loads(content))[:3], buffers)
 
-    def _hear(self, message, index, ask_id, value):
+    def _hear(self, message, index, ask_id, buffers):
         lane = self._lanes[index]
+        if lane.streamed:
+            lane.arrived |= {deck["key"].get(lane.streamed) for deck in unpack(b"".join(buffers))}
         if message == "reply":
             return
         self._settle(lane.unacknowledged, ask_id, f"progress {self._kind}")
         if message == "progress":
             return
-        if value:
+        if message == "failed":
             raise ValueError("an ask failed")
         self._settle(lane.unanswered, ask_id, f"answer {self._kind}")
         if self._began:

@@ -47,7 +47,7 @@ class PanelVisitor:
 
     async def _listen(self):
         while True:
-            header, content = await self._socket.receive()
+            header, content, _ = await self._socket.receive()
             if header["msgtype"] == "ERROR":
                 raise ValueError("a patch was refused")
             if header.get("reqid") in self._sent:

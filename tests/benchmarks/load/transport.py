@@ -64,12 +64,15 @@ class Socket:
         return header["msgid"]
 
     async def receive(self):
-        """A message's header and its unparsed content, once all its buffers are in."""
+        """A message's header, its unparsed content and its buffers."""
         header, _, content = [await self.connection.recv(decode=False) for _ in range(3)]
         header = orjson.loads(header)
-        for _ in range(2 * header.get("num_buffers", 0)):
-            await self.connection.recv(decode=False)
-        return header, content
+        count = 2 * header.get("num_buffers", 0)
+        return (
+            header,
+            content,
+            [await self.connection.recv(decode=False) for _ in range(count)][1::2],
+        )
 
 
 @asynccontextmanager
