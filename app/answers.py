@@ -9,7 +9,7 @@ from cachetools import LRUCache
 
 from es_core.progress import pause
 
-from .exchange import Replies
+from .exchange import Need, Replies
 from .frames import Part, Report
 from .reading import read_typed, window_around_theta
 from .settings import FIELDS, LESSON_SEED, STOPS, Settings
@@ -17,7 +17,7 @@ from .views import PARTS
 from .wire import pack
 
 _MAX_WANTS = 24
-_STREAM_SECONDS = 0.5  # of computing
+_STREAM_SECONDS = 0.7
 _BATCH_SECONDS = 0.04  # after the first frame, quicker ones travel together
 _SLOW = [name for name, part in PARTS.items() if part.slow]
 
@@ -47,27 +47,27 @@ def answer(ask: Mapping[str, Any], report: Report) -> Replies:
     raise ValueError("not an ask")
 
 
-def is_long(ask: Mapping[str, Any]) -> bool:
-    """Whether an ask, not yet checked, is of a kind that quick ones should go ahead of."""
+def need_of(ask: Mapping[str, Any], has_replied: bool) -> Need:
+    """The kind of work that is left in an ask. The ask has not been checked yet."""
     match ask:
+        case {"stream": _, "wants": []} if has_replied:
+            return Need.GUESS
         case {"stream": {"parts": list(names)}} if any(name in _SLOW for name in names):
-            return True
+            return Need.LONG
         case {"settings": dict(values), "wants": list(wants)}:
             is_slow = (want[0] in _SLOW for want in wants if want and isinstance(want, list))
-            return bool(values.get("formula")) or any(is_slow)
-    return False
+            return Need.LONG if values.get("formula") or any(is_slow) else Need.QUICK
+    return Need.QUICK
 
 
 def packed_deck(part: Part, settings: Settings, axis: str | None, report: Report) -> bytes:
-    # A part sees only what it declares, so nothing else of one visitor reaches a shared deck.
-    key = {name: getattr(settings, name) for name in part.reads}
-    if key.get("seed", LESSON_SEED) != LESSON_SEED:
-        return pack(part.deck(key, axis, report))
-    identity = (part.name, axis, *(value for name, value in key.items() if name != axis))
+    if "seed" in part.reads and settings.seed != LESSON_SEED:
+        return pack(part.deck(settings, axis, report))
+    identity = (part.name, axis, *part.key(settings, axis).values())
     with _shared_lock:
         deck: bytes | None = _shared_decks.get(identity)
     if deck is None:
-        deck = pack(part.deck(key, axis, report))
+        deck = pack(part.deck(settings, axis, report))
         with _shared_lock:
             _shared_decks[identity] = deck
     return deck
@@ -119,17 +119,16 @@ def _stops(
 ) -> Replies:
     """The frames at `stops` in turn, for as long as a guess at the finger's way is worth."""
     ready: list[bytes] = []
-    spent = sent_at = 0.0
+    # By the wall's clock, so that a busy server guesses less.
+    end, next_batch = time.monotonic() + _STREAM_SECONDS, 0.0
     for stop in stops:
-        if spent > _STREAM_SECONDS:
+        there = settings.only(FIELDS, **{axis: stop})
+        ready += [packed_deck(part, there, None, report) for part in parts]
+        if time.monotonic() >= end:
             break
-        if ready and (not sent_at or spent - sent_at > _BATCH_SECONDS):
+        if time.monotonic() >= next_batch:
             yield b"".join(ready)
-            ready, sent_at = [], spent
-        began = time.thread_time()
-        setattr(settings, axis, stop)
-        ready += [packed_deck(part, settings, None, report) for part in parts]
-        spent += time.thread_time() - began
+            ready, next_batch = [], time.monotonic() + _BATCH_SECONDS
         pause()
     return b"".join(ready)
 

@@ -2,11 +2,20 @@
 
 from collections.abc import Callable, Generator
 from dataclasses import dataclass, field
+from enum import Enum, auto
 
 HTML = "text/html; charset=utf-8"
 
 # An answer yields what is ready while more work follows, and returns the rest.
 Replies = Generator[bytes, None, bytes]
+
+
+class Need(Enum):
+    """The kinds of work, the most pressing first."""
+
+    QUICK = auto()
+    LONG = auto()
+    GUESS = auto()  # at what will be wanted next
 
 
 @dataclass(frozen=True)
@@ -26,3 +35,5 @@ class Response:
     filename: str | None = None
     """Makes the response a download."""
     status: int = 200
+    shell: str = ""
+    """Goes before `body`. It is the same for many visitors, and so is compressed only once."""

@@ -40,10 +40,8 @@ class Job:
         if self.axis is None:
             yield self.settings
             return
-        settings = Settings(**self.settings.values())
         for value in self.values:
-            setattr(settings, self.axis, value)
-            yield settings
+            yield self.settings.only(FIELDS, **{self.axis: value})
 
     def rows(self, entries: Any) -> Any:
         """Marks `entries` as rows, unless there is only one to serve them all."""
@@ -72,16 +70,21 @@ class Part:
         names = ("name", "reads", "ahead", "streamed", "spans", "when", "unless", "slow", "aside")
         return {name: getattr(self, name) for name in names}
 
+    def key(self, settings: Settings, axis: str | None) -> dict[str, Any]:
+        """The settings that all rows of a deck have in common."""
+        return {name: getattr(settings, name) for name in self.reads if name != axis}
+
     def deck(
-        self, key: Mapping[str, Any], axis: str | None, report: Report, stops: Any = None
+        self, settings: Settings, axis: str | None, report: Report, stops: Any = None
     ) -> dict[str, Any]:
-        """Computes the deck along `axis` for `key`, the settings that this part reads."""
-        settings = Settings.checked(key)
+        """Computes the deck along `axis` for `settings`."""
+        # A part sees only what it declares, so nothing else of one visitor reaches a shared deck.
+        settings = settings.only(self.reads)
         job = Job(settings, axis, stops or _stops(axis, settings), report)
         content = self.compute(job)
         return {
             "part": self.name,
-            "key": {name: value for name, value in key.items() if name != axis},
+            "key": self.key(settings, axis),
             "axis": axis,
             "values": job.values,
             "shared": {name: v for name, v in content.items() if not isinstance(v, Rows)},
@@ -96,6 +99,6 @@ def _stops(axis: str | None, settings: Settings) -> list[Any]:
         return list(range(settings.steps + 1))
     if axis == "seed":
         # Resample steps to the next seed. Large populations are heavy, so fewer go ahead.
-        ahead = range(1, 3 if settings.n > 1000 else 9)
+        ahead = range(1, 3 if settings.n > 1000 else 5)
         return [(settings.seed + step) % (FIELDS["seed"].bounds[1] + 1) for step in ahead]
     return STOPS[axis]

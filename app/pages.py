@@ -16,7 +16,7 @@ from .teaching import pages as teaching
 def lab(request: Request) -> Response:
     settings, refusals = read_link(request.query, request.accept_language)
     visit = {"settings": without_lesson(settings.values()), "refusals": refusals}
-    return Response(with_visit(_lab_shell(settings.lang, settings.view, settings.embed), visit))
+    return with_visit(_lab_shell(settings.lang, settings.view, settings.embed), visit)
 
 
 @cache

@@ -12,6 +12,7 @@ import es_core as es
 
 from . import palette
 from .drawings import figure_path
+from .exchange import Response
 from .messages import LAB_AREAS, catalog
 from .settings import FIELDS, LANGUAGES, STOPS, preset, without_lesson
 from .statics import static_files, static_url
@@ -45,9 +46,9 @@ def render(template: str, lang: str, areas: tuple[str, ...] = LAB_AREAS, **conte
     return templates.get_template(template).render(lang=lang, words=catalog(lang, areas), **context)
 
 
-def with_visit(page: str, visit: dict[str, Any]) -> str:
-    """A page that is the same for everyone, with what belongs to one visit put in."""
-    return page.replace("<!-- visit -->", templates.get_template("visit.html").render(visit=visit))
+def with_visit(page: str, visit: dict[str, Any]) -> Response:
+    """A page that is the same for everyone, ending in what belongs to one visit."""
+    return Response(templates.get_template("visit.html").render(visit=visit), shell=page)
 
 
 def figure_paths(names: Iterable[str]) -> dict[str, dict[str, str]]:

@@ -1,9 +1,10 @@
 """Every setting's default and bounds. Controls, links and the server's checks derive from here."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
-from typing import Any
+from types import SimpleNamespace
+from typing import Any, cast
 
 import param
 
@@ -78,8 +79,18 @@ class Settings(param.Parameterized):
     def theta(self) -> tuple[float, float]:
         return (self.x, self.y)
 
+    def only(self, names: Iterable[str], **changes: Any) -> "Settings":
+        """A copy with defaults for all but `names`. Not checked again, which takes param 0.2 ms."""
+        values = _DEFAULTS | {name: getattr(self, name) for name in names} | changes
+        return cast(Settings, _Checked(**values))
+
+
+class _Checked(SimpleNamespace):
+    values, loss, theta, only = Settings.values, Settings.loss, Settings.theta, Settings.only
+
 
 FIELDS: dict[str, Any] = {n: p for n, p in Settings.param.objects().items() if n != "name"}
+_DEFAULTS = {name: field.default for name, field in FIELDS.items()}
 
 # Only the lesson's worked example has these. They are in no link, and the lab never hears of them.
 LESSON_SETTINGS = ("pair_theta", "pair_eps", "pair_loss")

@@ -6,7 +6,7 @@ import time
 from types import SimpleNamespace
 
 from es_lab.app.cli import main
-from es_lab.app.exchange import Response
+from es_lab.app.exchange import Need, Response
 from es_lab.app.statics import static_url
 
 steps_done = {}
@@ -56,7 +56,9 @@ PAGES = {
 
 if __name__ == "__main__":
     sys.modules["es_lab.app.pages"] = SimpleNamespace(PAGES=PAGES)
-    sys.modules["es_lab.app.answers"] = SimpleNamespace(answer=answer, is_long=lambda _: False)
+    sys.modules["es_lab.app.answers"] = SimpleNamespace(
+        answer=answer, need_of=lambda *_: Need.QUICK
+    )
     sys.modules["es_lab.app.server.rehearsal"] = SimpleNamespace(
         rehearse_views=lambda: None, rehearse_pages=lambda: None
     )

@@ -23,7 +23,7 @@ AREAS = (*LAB_AREAS, "lesson")
 def lesson(request: Request) -> Response:
     query = {name: text for name, text in request.query.items() if fold(name) == "lang"}
     settings, refusals = read_link(query, request.accept_language)
-    return Response(with_visit(_article(settings.lang), {"refusals": refusals}))
+    return with_visit(_article(settings.lang), {"refusals": refusals})
 
 
 @cache

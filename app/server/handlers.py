@@ -3,6 +3,7 @@
 import asyncio
 import re
 import zlib
+from functools import lru_cache
 from typing import Any
 from urllib.parse import quote
 
@@ -103,7 +104,9 @@ class PageHandler(Handler):
         def build() -> tuple[Response, bytes]:
             response = self.site.pages[self._path](request)
             body = response.body.encode() if isinstance(response.body, str) else response.body
-            return response, _gzipped(body, job) if encoding else body
+            if encoding:
+                return response, _gzipped(response.shell, body, job)
+            return response, response.shell.encode() + body
 
         self._work = asyncio.create_task(job.run(build))
         waiting[self._path] += 1
@@ -132,8 +135,15 @@ class PageHandler(Handler):
         return f"{self.request.protocol}://{self.request.host}{stripped}{self.site.options.prefix}/"
 
 
-def _gzipped(body: bytes, job: Job) -> bytes:
-    packer, pieces = zlib.compressobj(5, wbits=16 + zlib.MAX_WBITS), []
+@lru_cache(maxsize=32)
+def _gzip_begun(shell: str) -> tuple[bytes, Any]:
+    packer = zlib.compressobj(5, wbits=16 + zlib.MAX_WBITS)
+    return packer.compress(shell.encode()) + packer.flush(zlib.Z_SYNC_FLUSH), packer
+
+
+def _gzipped(shell: str, body: bytes, job: Job) -> bytes:
+    beginning, begun = _gzip_begun(shell)
+    packer, pieces = begun.copy(), [beginning]
     for at in range(0, len(body), _GZIP_BYTES_PER_TURN):
         job.report(at / len(body))
         pieces.append(packer.compress(body[at : at + _GZIP_BYTES_PER_TURN]))

@@ -39,7 +39,7 @@ def launch(
         for name in static_files():
             for encoding in ("br", "gzip"):
                 beside_imports.submit(compressed, name, encoding)
-        from ..answers import answer, is_long
+        from ..answers import answer, need_of
         from ..pages import PAGES
         from .rehearsal import rehearse_pages, rehearse_views
         from .worker import run
@@ -50,9 +50,11 @@ def launch(
             rehearse_pages()
     # Collections then skip all that is loaded so far, and stay short.
     gc.freeze()
+    # A full one still holds every visitor up for 0.1 s in a large class, so it comes seldom.
+    gc.set_threshold(700, 10, 150)
     gc.enable()
 
-    run_in_processes(lambda: run(Site(PAGES, answer, is_long, options), sockets), procs, on_started)
+    run_in_processes(lambda: run(Site(PAGES, answer, need_of, options), sockets), procs, on_started)
 
 
 def _tune_malloc() -> None:

@@ -9,8 +9,8 @@ LANES = 32
 ASK_BYTES = 4_096
 # The ask travels as a string inside Bokeh's JSON, where escapes can double it.
 FRAME_BYTES = 2 * ASK_BYTES + 1_024
-ASKS_PER_SECOND = 150
+ASKS_PER_SECOND = 75
 # Asks held up by bad Wi-Fi arrive all at once.
-ASK_BURST = 2_000
+ASK_BURST = 300
 
 SILENT_SECONDS = 20

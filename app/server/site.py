@@ -5,12 +5,14 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-from ..exchange import Request, Response
+from ..exchange import Need, Request, Response
 from . import limits
-from .scheduler import Job, Scheduler, Share
-from .visitor import Answer, IsLong
+from .scheduler import Job, Scheduler
+from .shares import Share
+from .visitor import Answer, NeedOf
 
 _DOWNLOADS = "share/"
+_PAGE_MEMORY_SECONDS = 4.0  # a whole class shares each page's account
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,7 @@ class Options:
 class Site:
     pages: Mapping[str, Callable[[Request], Response]]
     answer: Answer
-    is_long: IsLong
+    need_of: NeedOf
     options: Options
     scheduler: Scheduler = field(default_factory=Scheduler)
     visitors: int = 0
@@ -34,13 +36,12 @@ class Site:
     waiting_requests: Counter[str] = field(default_factory=Counter)
 
     def __post_init__(self) -> None:
-        self._page_shares = {path: self._share_for(path) for path in self.pages}
+        # Downloads can take seconds, so each kind gets no more time than one visitor would.
+        self._page_shares = {
+            path: Share() if path.startswith(_DOWNLOADS) else Share(_PAGE_MEMORY_SECONDS)
+            for path in self.pages
+        }
 
     def page_job(self, path: str) -> Job:
-        return Job(self.scheduler, self._page_shares[path])
-
-    def _share_for(self, path: str) -> Share:
-        # Downloads can take seconds, so each kind gets no more time than one visitor would.
-        if path.startswith(_DOWNLOADS):
-            return Share(self.scheduler.asks)
-        return Share(self.scheduler.pages, memory=0.02)
+        need = Need.LONG if path.startswith(_DOWNLOADS) else Need.QUICK
+        return Job(self.scheduler, self._page_shares[path], need)

@@ -5,11 +5,12 @@ import logging
 from collections.abc import Callable, Mapping
 from typing import Any, Protocol
 
-from ..exchange import Replies
-from .scheduler import Job, Scheduler, Share
+from ..exchange import Need, Replies
+from .scheduler import Job, Scheduler
+from .shares import Share
 
 Answer = Callable[[Mapping[str, Any], Callable[[float], None]], Replies]
-IsLong = Callable[[Mapping[str, Any]], bool]
+NeedOf = Callable[[Mapping[str, Any], bool], Need]
 
 _FIRST_PROGRESS_SECONDS = 0.06
 _PROGRESS_SECONDS = 0.25
@@ -31,13 +32,13 @@ class Outlet(Protocol):
 
 class Visitor:
     def __init__(
-        self, answer: Answer, is_long: IsLong, scheduler: Scheduler, outlet: Outlet
+        self, answer: Answer, need_of: NeedOf, scheduler: Scheduler, outlet: Outlet
     ) -> None:
         self._answer = answer
-        self._is_long = is_long
+        self._need_of = need_of
         self._scheduler = scheduler
         self._outlet = outlet
-        self._share = Share(scheduler.asks)
+        self._share = Share()
         self._lanes: dict[int, asyncio.Task[None]] = {}
 
     def ask(self, lane: int, ask_id: int, ask: Mapping[str, Any]) -> None:
@@ -51,7 +52,7 @@ class Visitor:
 
     async def _serve(self, lane: int, ask_id: int, ask: Mapping[str, Any]) -> None:
         loop = asyncio.get_running_loop()
-        job = Job(self._scheduler, self._share, is_quick=not self._is_long(ask))
+        job = Job(self._scheduler, self._share, self._need_of(ask, False))
         timer: asyncio.TimerHandle
         told: float | None = None
 
@@ -71,6 +72,7 @@ class Visitor:
                 self._outlet.tell("done" if is_last else "reply", lane, ask_id, _pieces(reply))
                 if is_last:
                     return
+                job.claim.need = self._need_of(ask, True)
         except ValueError as error:
             log.debug("Refused an ask: %s", error)
         except Exception:

@@ -49,7 +49,7 @@ class ChannelSocket(Handler, WebSocketHandler):
         self.site.visitors += 1
         self.set_nodelay(True)
         self._allowance, self._allowance_at = float(_FRAME_BURST), time.monotonic()
-        self._visitor = Visitor(self.site.answer, self.site.is_long, self.site.scheduler, self)
+        self._visitor = Visitor(self.site.answer, self.site.need_of, self.site.scheduler, self)
         self._session = Session(self._write, self._on_text)
         await self._session.open(self.application)  # type: ignore[arg-type]
 

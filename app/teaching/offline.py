@@ -1,8 +1,8 @@
 """One HTML file of the Explore figure: the lab's own modules, with every deck they can need."""
 
 import base64
-import gzip
 import json
+import zlib
 from collections.abc import Iterator
 from itertools import product
 from typing import Any
@@ -21,6 +21,7 @@ MAX_N = 1000
 MAX_DRAWS = 8
 _LEAST_DRAWS = 2
 _AREAS = (*LAB_AREAS, "teaching")
+_BYTES_PER_TURN = 50_000
 _SLACK = 1000  # bytes, for the limits that are written in once the page has been measured
 
 Values = dict[str, Any]
@@ -62,7 +63,13 @@ def _bundle(values: Values, stops: Stops, report: Report, *, seeded: bool) -> st
     decks = (
         deck for p in parts if _applies(p, values) for deck in _decks(p, values, stops, report)
     )
-    return base64.b64encode(gzip.compress(b"".join(decks), 6)).decode()
+    packer = zlib.compressobj(6, wbits=16 + zlib.MAX_WBITS)
+    pieces = []
+    for deck in decks:
+        for at in range(0, len(deck), _BYTES_PER_TURN):
+            report(0)
+            pieces.append(packer.compress(deck[at : at + _BYTES_PER_TURN]))
+    return base64.b64encode(b"".join([*pieces, packer.flush()])).decode()
 
 
 def _applies(part: Part, values: Values) -> bool:
@@ -74,10 +81,11 @@ def _decks(part: Part, values: Values, stops: Stops, report: Report) -> Iterator
     """Decks of `part` for every position of the two sliders."""
     axis = next((name for name in stops if name in part.ahead), None)
     others = [name for name in stops if name in part.reads and name != axis]
+    settings = Settings.checked({name: values[name] for name in part.reads})
     for chosen in product(*(stops[name] for name in others)):
         report(0)
-        key = {name: values[name] for name in part.reads} | dict(zip(others, chosen, strict=True))
-        yield pack(part.deck(key, axis, report, stops[axis] if axis else None))
+        there = settings.only(part.reads, **dict(zip(others, chosen, strict=True)))
+        yield pack(part.deck(there, axis, report, stops[axis] if axis else None))
 
 
 def _page(values: Values, stops: Stops, seeds: range, bundles: list[str], note: str = "") -> str:

@@ -21,6 +21,7 @@ from .snippet import snippet
 from .spreadsheet import spreadsheet
 
 QR_CHARACTERS = 1000  # a denser code cannot be scanned from a projector
+_QUICK_QR_CHARACTERS = 200
 
 _TEXT = "text/plain; charset=utf-8"
 
@@ -62,7 +63,9 @@ def _qr_code(request: Request) -> Response:
     if not (link.isascii() and 0 < len(link) <= QR_CHARACTERS):
         lang = preferred_language(request.accept_language)
         return Response(sentence("qr_refused", lang), _TEXT, status=400)
-    segno.make_qr(link).save(file := io.BytesIO(), "svg", light="#fff", omitsize=True)
+    # Choosing the best mask takes most of the time, too long for a long link, and matters little.
+    mask = 0 if len(link) > _QUICK_QR_CHARACTERS else None
+    segno.make_qr(link, mask=mask).save(file := io.BytesIO(), "svg", light="#fff", omitsize=True)
     return Response(file.getvalue(), "image/svg+xml")
 
 

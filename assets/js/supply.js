@@ -4,7 +4,7 @@ import { lackingDecks, lackingStops } from "./lacking.js";
 
 const PATIENCE = 120; // ms that an unanswered ask may hold up a newer one
 const STREAM_PATIENCE = 1000; // ms for a stream under a moving finger, which may come to any of its stops
-const LEAST_GAP = 10; // ms between asks, which keeps a fast display within the server's rate limit
+const LEAST_GAP = 15; // ms between asks, which keeps a fast display within the server's rate limit
 const QUIET = 60; // ms without a change before frames are fetched ahead
 const RESTING = 200; // ms without a change, after which a finger that is still down counts as resting
 
@@ -40,7 +40,7 @@ export class Supply {
 
   #askMissing(missing) {
     const { held } = this.lab;
-    if (missing.every((part) => this.#isComing(part, part.spans) || this.#isComing(part, held) || this.#isNext(part))) return;
+    if (missing.every((part) => this.#isComing(part, part.spans) || this.#isComing(part, held) || this.#isFirstInStream(part))) return;
     const isStreaming = held && this.#pending?.stream && this.#pending.held === held;
     const gap = isStreaming ? STREAM_PATIENCE : this.#pending?.urgent ? PATIENCE : LEAST_GAP;
     const wait = this.#askedAt + gap - performance.now();
@@ -56,9 +56,9 @@ export class Supply {
   }
 
   #askWhileHeld() {
-    const stream = this.#newStream();
+    const stream = this.#pending ? null : this.#newStream();
     const asides = this.lab.missing.map((part) => [part, part.spans]);
-    if (stream && !this.#pending) this.#ask([], stream);
+    if (stream) this.#ask([], stream);
     else if (!asides.every((want) => this.#isComing(...want))) this.#after(RESTING, () => this.#ask(asides));
   }
 
@@ -83,7 +83,8 @@ export class Supply {
     return this.#pending?.wants.some(([p, a]) => p === part && a === axis) && this.#isAlike(this.#pending, part, axis);
   }
 
-  #isNext(part) {
+  /** A busy server is slow to bring any stop of a stream but the first. */
+  #isFirstInStream(part) {
     const { parts, axis, stops } = this.#pending?.stream ?? {};
     return parts?.includes(part) && stops[0] === this.lab.settings[axis] && this.#isAlike(this.#pending, part, axis);
   }
@@ -117,9 +118,6 @@ export class Supply {
       if (!asked) continue;
       asked.wants = asked.wants.filter(([{ name }, axis]) => name !== deck.part || axis !== deck.axis);
       asked.urgent = Math.max(0, asked.urgent - 1);
-      if (asked.stream?.parts.some(({ name }) => name === deck.part)) {
-        asked.stream.stops = asked.stream.stops.filter((stop) => stop !== deck.key[asked.stream.axis]);
-      }
     }
     this.lab.refresh();
   }

@@ -70,7 +70,8 @@ def test_trials_csv_is_the_cloud_on_screen():
     link = {"view": "trials", "landscape": "kink", "n": 4}
     named, table = sheet(**link)
     shown = frame("cloud", **link)
-    np.testing.assert_array_equal(xy(table, "g_hat").ravel(), shown["cloud"]["draws"])
+    tips = shown["cloud"]["spread"] * shown["cloud"]["draws"].astype(float)
+    np.testing.assert_allclose(xy(table, "g_hat").ravel(), tips, rtol=1e-7)
     np.testing.assert_array_equal(xy(named, "mean"), shown["mean"])
 
 

@@ -85,9 +85,10 @@ def test_every_figure_and_exercise_is_used_and_the_lanes_suffice():
 
 
 def test_the_language_comes_from_the_link_or_else_the_browser():
-    assert '<html lang="ja">' in page("lesson", "ja-JP,en").body
-    assert '<html lang="en">' in page("lesson", "ja", lang="EN").body
-    refused = page("lesson", "ja", lang="<b>xx").body
+    assert '<html lang="ja">' in page("lesson", "ja-JP,en").shell
+    assert '<html lang="en">' in page("lesson", "ja", lang="EN").shell
+    reply = page("lesson", "ja", lang="<b>xx")
+    refused = reply.shell + reply.body
     assert (
         '<html lang="ja">' in refused and "refused_choice" in refused.split('id="visit"')[1][:200]
     )
@@ -96,7 +97,8 @@ def test_the_language_comes_from_the_link_or_else_the_browser():
 
 @each_language
 def test_the_lab_holds_nothing_of_the_lesson(lang):
-    lab = page("", lang=lang, pair_theta="abc").body
+    reply = page("", lang=lang, pair_theta="abc")
+    lab = reply.shell + reply.body
     assert not [key for key in texts_of("lesson") if f'"{key}"' in lab]
     assert not re.findall(r"lesson[/.]|pair_theta|pair_eps|figures/pair", lab)
 

@@ -30,7 +30,7 @@ def test_every_landscape_and_method_has_its_words():
 
 
 def test_the_lab_names_no_message_that_is_missing():
-    named = set(re.findall(r'data-(?:say|label)="(\w+)"', lab(Request()).body))
+    named = set(re.findall(r'data-(?:say|label)="(\w+)"', lab(Request()).shell))
     assert "resample" in named
     assert named - catalog("en").keys() == set()
 

@@ -8,8 +8,10 @@ from types import SimpleNamespace
 import pytest
 
 import es_core as es
-from es_lab.app.server import scheduler as module
-from es_lab.app.server.scheduler import THREADS, THREADS_PER_SHARE, Job, Scheduler, Share
+from es_lab.app.exchange import Need
+from es_lab.app.server import scheduler, shares
+from es_lab.app.server.scheduler import THREADS, THREADS_PER_SHARE, Job, Scheduler
+from es_lab.app.server.shares import Share
 
 
 class Bench:
@@ -23,10 +25,10 @@ class Bench:
         self.running = self.most_running = 0
 
     def visitor(self):
-        return Share(self.scheduler.asks)
+        return Share()
 
-    def work(self, owner, name, turns, **kind):
-        job = Job(self.scheduler, owner, **kind)
+    def work(self, owner, name, turns, need=Need.LONG):
+        job = Job(self.scheduler, owner, need)
 
         def take_turns():
             self.go.wait()
@@ -58,8 +60,9 @@ class Bench:
 @pytest.fixture
 def bench(monkeypatch):
     bench = Bench()
-    clock = SimpleNamespace(monotonic=lambda: bench.now, perf_counter=lambda: bench.now)
-    monkeypatch.setattr(module, "time", clock)
+    clocks = dict.fromkeys(("monotonic", "perf_counter", "thread_time"), lambda: bench.now)
+    for module in (scheduler, shares):
+        monkeypatch.setattr(module, "time", SimpleNamespace(**clocks))
     return bench
 
 
@@ -80,11 +83,10 @@ def test_asking_on_many_lanes_earns_no_more_time(bench):
 
 
 def test_a_flood_of_page_requests_leaves_most_turns_to_asks_and_still_moves(bench):
-    page = Share(bench.scheduler.pages)
-    bench.run(
-        *(bench.work(page, "page", 1) for _ in range(100)), bench.work(bench.visitor(), "ask", 50)
-    )
-    assert 34 <= Counter(bench.turns[:50])["ask"] <= 45
+    page = Share(memory=4)
+    flood = (bench.work(page, "page", 1, Need.QUICK) for _ in range(200))
+    bench.run(*flood, *(bench.work(bench.visitor(), "ask", 3, Need.QUICK) for _ in range(30)))
+    assert Counter(bench.turns[:120]) == {"ask": 90, "page": 30}
 
 
 def test_time_used_long_ago_is_forgiven(bench):
@@ -106,7 +108,8 @@ def test_a_costly_formula_gives_way_without_reporting(bench):
         bench.turns.append("formula")
 
     bench.run(
-        Job(bench.scheduler, bench.visitor()).run(silent), bench.work(bench.visitor(), "short", 1)
+        Job(bench.scheduler, bench.visitor(), Need.LONG).run(silent),
+        bench.work(bench.visitor(), "short", 1),
     )
     assert bench.turns == ["short", "formula"]
 
@@ -116,29 +119,26 @@ def test_quick_work_goes_ahead_of_long_work_unless_it_floods(bench, turns_before
     regular = bench.visitor()
     bench.run(bench.work(regular, "earlier", turns_before))
     bench.turns.clear()
-    quick = bench.work(regular, "quick", 5, is_quick=True)
+    quick = bench.work(regular, "quick", 5, Need.QUICK)
     bench.run(bench.work(bench.visitor(), "long", 5), quick)
     assert bench.turns[1:5] == [first] * 4
 
 
-@pytest.mark.parametrize(("delay", "turns_at_once"), [(0, 3), (0.05, 1)])
-def test_heavy_work_rests_only_while_quick_work_is_kept_waiting(bench, delay, turns_at_once):
+@pytest.mark.parametrize(("turns_before", "first"), [(30, "long"), (300, "guess")])
+def test_a_guess_waits_for_needed_work_unless_that_floods(bench, turns_before, first):
     heavy = bench.visitor()
-    bench.run(bench.work(heavy, "earlier", 200))
-    quick = bench.work(bench.visitor(), "quick", 1, is_quick=True)
-    bench.now += delay
-    bench.run(quick)
+    bench.run(bench.work(heavy, "earlier", turns_before))
+    bench.turns.clear()
+    bench.run(bench.work(bench.visitor(), "guess", 5, Need.GUESS), bench.work(heavy, "long", 5))
+    assert bench.turns[1:5] == [first] * 4
 
-    async def scene():
-        running = asyncio.ensure_future(bench.work(heavy, "heavy", 3))
-        while bench.turns.count("heavy") < turns_at_once:
-            await asyncio.sleep(0.01)
-        await asyncio.sleep(0.1)
-        taken = bench.turns.count("heavy")
-        bench.now += 10
-        return taken, await running
 
-    assert bench.run(scene()) == [(turns_at_once, "heavy")]
+def test_a_newcomers_burst_of_quick_asks_does_not_all_go_first(bench):
+    burst = bench.visitor()
+    works = [bench.work(burst, "burst", 1, Need.QUICK) for _ in range(20)]
+    bench.now += 0.2
+    bench.run(*works, bench.work(bench.visitor(), "later", 1, Need.QUICK))
+    assert bench.turns.index("later") <= 4
 
 
 def test_threads_are_bounded_and_all_work_still_ends(bench):
@@ -151,7 +151,8 @@ def test_many_greedy_visitors_leave_half_the_threads_for_newcomers(bench):
     greedy = [bench.visitor() for _ in range(THREADS // THREADS_PER_SHARE)]
     crowd = [bench.work(visitor, "greedy", 20) for visitor in greedy * THREADS_PER_SHARE]
     bench.run(*crowd)
-    assert bench.most_running == THREADS // 2
+    # One that has no thread at the moment counts as a newcomer.
+    assert THREADS // 2 <= bench.most_running <= THREADS // 2 + len(greedy)
 
 
 def test_only_one_thread_computes_at_a_time(bench):

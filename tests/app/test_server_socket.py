@@ -156,7 +156,8 @@ def test_a_larger_ask_closes_the_socket(client, size):
 
 
 def test_a_long_drag_held_up_by_the_network_is_within_the_rate(client):
-    for ask_id in range(1_200):
+    # An unanswered ask holds the next one back for 120 ms (supply.js), so this is half a minute.
+    for ask_id in range(250):
         client.ask(0, ask_id, {"steps": ENDLESS})
     assert is_served(client)
 

@@ -20,9 +20,10 @@ SCENARIOS = {
 
 _TERMS = """\
 An answer runs from sending an ask to the end of everything it asked for, frames sent ahead
-included. An ask that is superseded waits for its successor's answer. The figure's data runs from
-the request for the page, through its files and websocket, to the first ask's answer. Progress is a
-progress message; a partial answer does not count. Explore means a built-in landscape."""
+included; for a stream, to its first frame. An ask that is superseded waits for its successor's
+answer. The figure's data runs from the request for the page, through its files and websocket, to
+the first ask's answer. Progress is a progress message; a partial answer does not count. Explore
+means a built-in landscape."""
 
 
 @click.command()

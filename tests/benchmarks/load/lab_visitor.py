@@ -36,6 +36,7 @@ class _Lane:
     settings: dict | None = None  # of the last ask
     asked_at: float = 0.0
     streamed: str | None = None  # the setting being dragged through a stream
+    stream_id: int | None = None  # of the last ask, while it is streaming
     arrived: set = field(default_factory=set)  # its stops
     # The times of asks, by id. One that is superseded waits for the answer to its successor.
     unanswered: dict = field(default_factory=dict)
@@ -113,13 +114,13 @@ class LabVisitor:
             await asyncio.sleep(began + DRAG_SECONDS * step / DRAG_STOPS - monotonic())
             settings = self._own_settings(lane, ask["settings"], dragged, shift + step)
             value = settings[dragged]
-            is_patient = step and lane.unanswered and monotonic() < lane.asked_at + _STREAM_PATIENCE
+            is_patient = step and lane.stream_id and monotonic() < lane.asked_at + _STREAM_PATIENCE
             if value in lane.arrived or (is_patient and step < DRAG_STOPS):
                 continue
             most = max(_SMALL_N, 1.3 * value)
             lacking = [stop for stop in stops if stop <= most and stop not in lane.arrived]
-            lacking.sort(key=lambda stop, at=stops.index(value): abs(stops.index(stop) - at))
-            stream = {**ask["stream"], "stops": lacking}
+            distances = {stop: abs(stops.index(stop) - stops.index(value)) for stop in lacking}
+            stream = {**ask["stream"], "stops": sorted(lacking, key=distances.get)}
             await self._ask(index, lane, {**ask, "settings": settings, "stream": stream})
         lane.streamed = None
 
@@ -135,6 +136,7 @@ class LabVisitor:
         self._last_id += 1
         lane.settings, lane.asked_at = ask["settings"], monotonic()
         lane.unanswered[self._last_id] = lane.unacknowledged[self._last_id] = lane.asked_at
+        lane.stream_id = self._last_id if "stream" in ask else None
         lane.idle.clear()
         text = orjson.dumps([index, self._last_id, ask]).decode()
         await self._socket.send("PATCH-DOC", patch_carrying(text))
@@ -150,8 +152,11 @@ class LabVisitor:
         lane = self._lanes[index]
         if lane.streamed:
             lane.arrived |= {deck["key"].get(lane.streamed) for deck in unpack(b"".join(buffers))}
-        if message == "reply":
+        # The first frame of a stream is the one under the finger. The rest are guesses.
+        if message == "reply" and ask_id != lane.stream_id:
             return
+        if message == "done" and ask_id == lane.stream_id:
+            lane.stream_id = None
         self._settle(lane.unacknowledged, ask_id, f"progress {self._kind}")
         if message == "progress":
             return
