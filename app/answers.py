@@ -77,7 +77,7 @@ def warm_parts(parts: Iterable[Part], settings: Settings) -> None:
     for part in parts:
         if all(getattr(settings, name) in values for name, values in part.when.items()):
             for axis in (part.spans, *part.ahead):
-                packed_deck(part, settings, axis, lambda _: None)
+                packed_deck(part, settings, axis, lambda _: pause())
 
 
 def _want(want: Any) -> tuple[Part, str | None]:

@@ -11,10 +11,12 @@ from importlib.resources import files
 
 from markupsafe import Markup, escape
 
+from .settings import VIEW_NAMES
+
 _SYMBOLS = {"ĝ": "g_hat", "∇L": "grad_l", "∇J": "grad_j", "θ": "theta"}
 _BLANK = re.compile(r"\{([\w.]+)(?::(\w+))?\}")
 
-LAB_AREAS = ("lab", "landscapes", "explore", "trials", "descent", "formula", "connection")
+LAB_AREAS = ("lab", "landscapes", *VIEW_NAMES, "formula", "connection")
 
 
 @cache

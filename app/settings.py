@@ -11,6 +11,8 @@ import param
 import es_core as es
 
 LANGUAGES = ("en", "ja")
+# Each is the name of a module in app/views, of its markup and of its messages.
+VIEW_NAMES = ("explore", "trials", "descent")
 REACH = 1000
 MAX_STEPS = 500
 LESSON_SEED = 135  # every figure of the lesson opens with it
@@ -27,7 +29,7 @@ class Settings(param.Parameterized):
     sigma = param.Number(0.7, bounds=(0.05, 2))
     seed = param.Integer(0, bounds=(0, 2**32 - 1))
     lang = _choice(*LANGUAGES)
-    view = _choice("explore", "trials", "descent")
+    view = _choice(*VIEW_NAMES)
     landscape = _choice(*es.LANDSCAPES)
     formula = param.String("", doc="Replaces the landscape's loss unless empty.")
     method = _choice(*es.METHODS)

@@ -1,7 +1,7 @@
 """Cuts Panel's script down to what the channel's model imports: about a third of it.
 
 This leans on the bundle's layout, one module after another under a hashed name. If an upgrade
-changes that, no page connects, so every browser test fails.
+changes that, no page connects.
 """
 
 import re

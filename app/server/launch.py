@@ -44,9 +44,9 @@ def launch(
         from .rehearsal import rehearse_pages, rehearse_views
         from .worker import run
 
-        rehearse_views()
-        # One process is for one user, who would rather start sooner. Several share the results.
+        # Several processes share the results. One is for one user, who would rather start sooner.
         if procs > 1:
+            rehearse_views()
             rehearse_pages()
     # Collections then skip all that is loaded so far, and stay short.
     gc.freeze()
@@ -54,7 +54,10 @@ def launch(
     gc.set_threshold(700, 10, 150)
     gc.enable()
 
-    run_in_processes(lambda: run(Site(PAGES, answer, need_of, options), sockets), procs, on_started)
+    def serve() -> None:
+        run(Site(PAGES, answer, need_of, options), sockets, when_idle=rehearse_views)
+
+    run_in_processes(serve, procs, on_started)
 
 
 def _tune_malloc() -> None:

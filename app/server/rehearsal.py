@@ -2,6 +2,8 @@
 
 from itertools import product
 
+from es_core.progress import pause
+
 from ..answers import warm_parts
 from ..drawings import DRAWINGS
 from ..exchange import Request
@@ -13,6 +15,7 @@ from ..views import PARTS, VIEWS
 
 def rehearse_views() -> None:
     for draw in DRAWINGS.values():
+        pause()
         draw()
     for view in VIEWS:
         warm_parts(VIEWS[view].parts, Settings(view=view, **preset(Settings.landscape)))

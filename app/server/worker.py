@@ -4,14 +4,18 @@ import asyncio
 import re
 import socket
 import sys
+from collections.abc import Callable
 from typing import Any
 
 from tornado.httpserver import HTTPServer
 
+from ..exchange import Need
 from ..private.session import start_panel
 from . import limits
 from .handlers import HealthHandler, NotFoundHandler, PageHandler, RedirectHandler, StaticHandler
 from .right_of_way import WatchedSelector
+from .scheduler import Job
+from .shares import Share
 from .site import Site
 from .websocket import ChannelSocket
 
@@ -20,14 +24,14 @@ from .websocket import ChannelSocket
 _SWITCH_SECONDS = 0.0002
 
 
-def run(site: Site, sockets: list[socket.socket]) -> None:
+def run(site: Site, sockets: list[socket.socket], when_idle: Callable[[], None]) -> None:
     selector = WatchedSelector(site.scheduler.right_of_way)
     with asyncio.Runner(loop_factory=lambda: asyncio.SelectorEventLoop(selector)) as runner:
-        runner.run(serve(site, sockets))
+        runner.run(serve(site, sockets, when_idle))
 
 
-async def serve(site: Site, sockets: list[socket.socket]) -> None:
-    """Serves until cancelled."""
+async def serve(site: Site, sockets: list[socket.socket], when_idle: Callable[[], None]) -> None:
+    """Serves until cancelled, and runs `when_idle` once, in the time that visitors leave."""
     sys.setswitchinterval(_SWITCH_SECONDS)
     application = start_panel(
         site=site,
@@ -47,6 +51,7 @@ async def serve(site: Site, sockets: list[socket.socket]) -> None:
     )
     server.add_sockets(sockets)
     try:
+        await Job(site.scheduler, Share(), Need.GUESS).run(when_idle)
         await asyncio.Event().wait()
     finally:
         server.stop()

@@ -1,12 +1,13 @@
 """The views. Each turns settings into frames, by way of es_core."""
 
-from .descent import DESCENT
-from .explore import EXPLORE
-from .lesson import LESSON
-from .trials import TRIALS
+from importlib import import_module
 
-VIEWS = {"explore": EXPLORE, "trials": TRIALS, "descent": DESCENT}
+from ..settings import VIEW_NAMES
+from . import lesson
+from .view import View
 
-_ALL = (*VIEWS.values(), LESSON)
+VIEWS: dict[str, View] = {name: import_module(f".{name}", __name__).VIEW for name in VIEW_NAMES}
+
+_ALL = (*VIEWS.values(), lesson.VIEW)
 PARTS = {part.name: part for view in _ALL for part in view.parts}
 FIGURES = {name: draw for view in _ALL for name, draw in view.figures.items()}

@@ -150,7 +150,7 @@ def _dimension(job: Job) -> dict[str, Any]:
     }
 
 
-DESCENT = View(
+VIEW = View(
     parts=(
         *TERRAIN,
         Part(

@@ -138,7 +138,7 @@ def _differences(job: Job) -> dict[str, Any]:
     return {"differences_arrow": slope, "differences_length": math.hypot(*slope)}
 
 
-EXPLORE = View(
+VIEW = View(
     parts=(
         *TERRAIN,
         Part("draws", _draws, ("seed", "n"), ahead=("n", "seed")),

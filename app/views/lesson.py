@@ -12,12 +12,12 @@ from ..figures.chart import Axis, Series, chart
 from ..frames import Job, Part
 from ..settings import ESTIMATE, LESSON_SETTINGS, POINT, WINDOW
 from ..typeset import numeral
-from .explore import EXPLORE
+from . import explore
 from .target import target
 from .terrain import loss_field
 from .view import View
 
-_EXPLORE = {part.name: part for part in EXPLORE.parts}
+_EXPLORE = {part.name: part for part in explore.VIEW.parts}
 _POWERS = {"square": 2, "cube": 3}
 _LEAST_REACH = 5.0  # holds both twins at every stop of the sliders, so the axes stay still
 
@@ -97,7 +97,7 @@ def _pair_numerals(pair: es.Pair, sigma: float, eps: float) -> dict[str, Any]:
     return {"written": numerals}
 
 
-LESSON = View(
+VIEW = View(
     parts=(
         Part("probe", _probe, (*POINT, *WINDOW)),
         Part("children", _children, ESTIMATE, ahead=_EXPLORE["estimate"].ahead),

@@ -201,7 +201,7 @@ def _methods(job: Job) -> dict[str, Any]:
     }
 
 
-TRIALS = View(
+VIEW = View(
     parts=(
         GROUND,
         Part("cloud", _cloud, ESTIMATE, streamed=("n", "sigma", "offset"), slow=True),

@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import json
+import re
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 
@@ -10,6 +11,7 @@ import pytest
 
 from es_lab.app.private.session import Channel, Session, start_panel
 from tests.client import bokeh_frames
+from tests.serving import ROOT
 
 CONNECT = """async () => {
   const { panel, connection } = document.body.dataset;
@@ -27,6 +29,23 @@ CONNECT = """async () => {
     onStatus: hear("status"),
   });
 }"""
+
+
+@pytest.mark.parametrize(
+    ("files", "private_name"),
+    [
+        (
+            "app/**/*.py",
+            r"(from|import) (panel|bokeh\.(server|protocol|document|application|util))",
+        ),
+        ("assets/js/**/*.js", r"Bokeh\.(?!embed\.embed_item)\w|\w\._[a-z]|\b\w+_views?\b|view\.\w"),
+    ],
+)
+def test_private_names_stay_in_their_folders(files, private_name):
+    users = {
+        path.parent.name for path in ROOT.glob(files) if re.search(private_name, path.read_text())
+    }
+    assert users == {"private"}
 
 
 def test_a_closed_session_is_freed_without_a_full_collection_of_its_own():

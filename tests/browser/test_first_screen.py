@@ -105,6 +105,22 @@ def test_a_sample_is_painted_where_it_lies_in_the_colour_of_its_loss(open_lab, n
         np.testing.assert_allclose(painted, expected, atol=24)
 
 
+def test_a_figure_updated_in_place_has_the_pixels_of_one_drawn_anew(open_lab):
+    """Guards private/painting.js, which has Bokeh read only the columns that changed."""
+
+    def pixels(lab):
+        lab.settle()
+        return lab.page.locator("[data-figure=map] canvas").last.evaluate("c => c.toDataURL()")
+
+    lab = open_lab({"seed": 1, "landscape": "ripples", "method": "antithetic"})
+    seen = {pixels(lab)}
+    for name, shares in (("sigma", (0.3, 0.9)), ("n", (0.3, 0.8, 0.1)), ("n", (0.1, 0.2))):
+        lab.drag(name, *shares)
+        seen.add(shown := pixels(lab))
+        assert shown == pixels(open_lab(lab.link))
+    assert len(seen) == 4
+
+
 def test_samples_beyond_the_view_are_marked_at_its_edge(open_lab):
     def marks(sigma):
         return len(open_lab({"seed": 1, "n": 100, "sigma": sigma}).source("marks")["x"])

@@ -184,6 +184,74 @@ def test_descent_steps_scrubs_and_resets_along_the_librarys_path(open_lab):
     assert_at(int(lab.box("generation").input_value()))
 
 
+def wait_until_streamed(lab, name):
+    """Rests the pointer on a slider until the server has nothing more to send for it."""
+    lab.slider(name).hover()
+    lab.page.wait_for_function("() => lastAsk().stream && performance.now() - heardAt > 700")
+
+
+_WATCH_SOCKET = """{
+  const asks = [];
+  const { send } = WebSocket.prototype;
+  const hear = ({ data }) => data.includes?.("esm_event") && (window.heardAt = performance.now());
+  WebSocket.prototype.send = function (frame) {
+    this.addEventListener("message", hear);
+    if (!frame.includes("data_event")) return send.call(this, frame);
+    asks.push(JSON.parse(JSON.parse(frame).events[0].msg_data.values.entries[1][1])[2]);
+    window.heardAt = Infinity;
+    if (window.isCutOff) frame = frame.replace('{\\\\"settings', '{\\\\"nothing');
+    send.call(this, frame);
+  };
+  window.lastAsk = () => asks.at(-1);
+}"""
+
+
+@pytest.mark.parametrize(("view", "readout"), [("trials", "g-hat-mean"), ("descent", "theta")])
+def test_a_slider_that_was_reached_for_follows_without_the_server(open_lab, view, readout):
+    lab = open_lab({"seed": 1, "view": view, "n": 4, "steps": 8, "generation": 5, "sigma": 1})
+    lab.page.add_init_script(_WATCH_SOCKET)
+    lab.page.reload()
+    lab.settle()
+    wait_until_streamed(lab, "sigma")
+    lab.page.evaluate("window.isCutOff = true")
+    lab.drag("sigma", 0.5, 0.55, release=False)
+    expect(lab.box("sigma")).not_to_have_value("1.00")
+    call = {"sigma": float(lab.box("sigma").input_value()), "n": 4, "seed": 1}
+    bowl = es.landscape("bowl")
+    if view == "trials":
+        exact = es.trials(bowl, bowl.start, **call).mean
+    else:
+        exact = es.descend(bowl, bowl.start, eta=0.1, steps=8, **call).path[5]
+    np.testing.assert_allclose(lab.numbers(readout), exact, atol=5.01e-4, rtol=0)
+
+
+def test_after_a_wild_drag_descent_is_exact_in_its_chart_and_plays_on(open_lab):
+    lab = open_lab({"seed": 1, "view": "descent", "landscape": "ripples", "generation": 90})
+    lab.drag("sigma", 0.3, 0.9, 0.1, 0.6)
+    lab.drag("n", 0.3, 0.95, 0.1, 0.4)
+    lab.drag("eta", 0.6, 0.2, 0.5)
+    lab.settle()
+    s = lab.settings
+    run = es.descend(s.loss, s.theta, sigma=s.sigma, n=s.n, eta=s.eta, steps=s.steps, seed=1)
+    np.testing.assert_allclose(lab.numbers("theta"), run.path[90], atol=5.01e-4, rtol=0)
+    np.testing.assert_array_equal(lab.source("es_curve")["y"], run.losses)
+    lab.page.get_by_role("button", name="Play").click()
+    expect(lab.box("generation")).to_have_value(str(s.steps))
+    np.testing.assert_allclose(lab.numbers("theta"), run.path[-1], atol=5.01e-4, rtol=0)
+
+
+def test_the_side_charts_catch_up_with_a_finger_that_rests(open_lab):
+    lab = open_lab({"seed": 1, "view": "trials"})
+    before = lab.source("to_grad_j")
+    lab.drag("sigma", 0.35, 0.8, release=False)
+    lab.settle()
+    assert lab.page.locator("[data-waiting]").count() == 0
+    lab.page.mouse.up()
+    lab.settle()
+    assert lab.source("to_grad_j") != before
+    assert lab.source("sigma_rule")["x"] == [lab.settings.sigma]
+
+
 def test_playback_draws_every_generation(open_lab):
     lab = open_lab({"seed": 1, "view": "descent", "steps": 500, "generation": 470})
     lab.page.evaluate("""() => {
