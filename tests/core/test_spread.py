@@ -25,6 +25,32 @@ def test_the_bowls_variances_by_quadrature_and_by_sampling(method):
         assert abs(squares.mean() - expected) < 4 * squares.std() / np.sqrt(len(squares))
 
 
+@pytest.mark.parametrize("method", es.METHODS)
+@pytest.mark.parametrize("kind", [np.float32, np.float64])
+def test_trials_from_a_seeds_draws_are_those_of_the_seed(method, kind):
+    call = {"sigma": 0.3, "n": 70, "repeats": 500, "method": method}
+    draws = es.draws(5, 40_000).astype(kind)
+    given = es.trials(RIPPLES, RIPPLES.start, draws=draws, **call)
+    seeded = es.trials(RIPPLES, RIPPLES.start, seed=5, **call)
+    np.testing.assert_array_equal(given.gradients, seeded.gradients)
+    np.testing.assert_array_equal(draws, es.draws(5, 40_000))
+
+
+@pytest.mark.parametrize(
+    "bad",
+    [
+        {"draws": np.zeros((19, 2))},
+        {"draws": np.zeros((20, 3))},
+        {"draws": np.zeros(40)},
+        {"draws": "many"},
+        {"draws": np.zeros((20, 2)), "seed": 1},
+    ],
+)
+def test_trials_refuses_draws_that_do_not_fit(bad):
+    with pytest.raises(ValueError, match="draws"):
+        es.trials(BOWL, BOWL.start, sigma=1, n=2, repeats=10, **bad)
+
+
 def test_adding_10_multiplies_plains_variance_by_37():
     shifted = es.variance_by_sigma(BOWL.shifted(10), BOWL.start, sigma=0.7)
     assert round(shifted["plain"][0] / 14.794) == 37
