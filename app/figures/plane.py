@@ -84,7 +84,7 @@ def plane(colours: Colours, *, dots: str, ground: str = "valley") -> Plot:
             text_font_style=Field("font_style"),
             anchor="center",
             background_fill_color=colours["card"],
-            background_fill_alpha=0.7,
+            background_fill_alpha=0.85,
             **_LABEL_BOX,
         ),
         level="overlay",

@@ -90,7 +90,7 @@ def _run(job: Job) -> dict[str, Any]:
         "race": {
             "x_range": [0, s.steps if is_by_generation else max(1, *(int(c[-1]) for c in costs))],
             "y_range": _loss_axis(walk, exact),
-            "label_of_x": f"cost_{s.cost}",
+            "label_of_x": f"axis_{s.cost}",
             "es_curve": {"x": costs[0].astype(float), "y": walk.losses},
             "gd_curve": {"x": costs[1].astype(float), "y": exact.losses},
         },
@@ -167,7 +167,7 @@ VIEW = View(
         **MAP,
         "race": partial(
             chart,
-            x=Axis("cost_generations"),
+            x=Axis("axis_generations"),
             y=Axis("axis_loss"),
             series=(
                 Series("gd_curve", "grad_l", "dashed"),

@@ -172,6 +172,7 @@ def _error(job: Job) -> dict[str, Any]:
         },
         "squared_bias": errors.squared_bias,
         "error_note": note,
+        "no_error": not is_measured,
     }
 
 

@@ -20,6 +20,7 @@ export class Figure {
   #paint = null;
   #restsUntil = 0;
   #waking = 0;
+  #drawnLens = null;
   #isBehind = false;
   #isInSight = true;
   view = null;
@@ -51,11 +52,10 @@ export class Figure {
     const [before, own] = [this.#frame, frame[this.name]];
     this.#frame = frame;
     // A plane with entries of its own, such as the cloud, has nothing new until they change.
-    const isSame = this.plane && !this.lens && own && own === before?.[this.name] && frame.lang === before.lang;
+    const isSame = this.plane && this.lens === this.#drawnLens && own && own === before?.[this.name] && frame.lang === before.lang;
     if (isSame) return;
     this.#isBehind = true;
-    const isLesser = this.#place > 0 && !this.lens;
-    if (!isLesser || !(this.lab.held || this.lab.playback.isPlaying)) this.#draw();
+    if (this.#place <= 0 || !(this.lab.held || this.lab.playback.isPlaying)) this.#draw();
     else if (this.#isInSight) this.#waking ||= setTimeout(() => this.#draw(), this.#restsUntil - performance.now());
   }
 
@@ -92,6 +92,7 @@ export class Figure {
     const { config } = this.lab.page;
     if (!this.models || !this.size || !config.views[this.#frame?.view]?.figures.includes(this.name)) return;
     const began = performance.now();
+    this.#drawnLens = this.lens;
     // Entries under the figure's own name are for it alone.
     const own = this.#frame[this.name];
     const frame = own ? { ...this.#frame, ...own } : this.#frame;

@@ -11,7 +11,7 @@ export const formats = {
   "": (v) => String(v ?? ""),
   exact: number((v) => grouped.format(v)),
   signed: number((v) => `${v < 0 ? "−" : "+"} ${grouped.format(Math.abs(v))}`),
-  short: number((v) => (isExtreme(Math.abs(v)) ? v.toExponential(1) : rounded.format(v))),
+  short: number((v) => (isExtreme(Math.abs(v)) ? v.toExponential(1) : rounded.format(v)).replace(/^-/, "−")),
   0: number((v) => fixed(v, 0)),
   1: number((v) => fixed(v, 1)),
   2: number((v) => (Math.abs(v) >= 1e4 ? v.toExponential(1) : fixed(v, 2))),

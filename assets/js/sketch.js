@@ -4,7 +4,7 @@ import { formats } from "./formats.js";
 
 const MARGIN = 10; // px between a cut arrow and the edge
 const HEAD = 13; // px
-const LABEL_PLACES = [11, 26].flatMap((gap) => [0, 0.8, -0.8, 1.6, -1.6, 2.3, -2.3].map((turn) => ({ gap, turn })));
+const LABEL_PLACES = [11, 26, 48].flatMap((gap) => [0, 0.8, -0.8, 1.6, -1.6, 2.3, -2.3].map((turn) => ({ gap, turn })));
 
 const table = (...names) => Object.fromEntries(names.map((name) => [name, []]));
 const append = (columns, row) => Object.keys(columns).forEach((name) => columns[name].push(row[name]));
@@ -47,6 +47,7 @@ export class Sketch {
   }
 
   caption([x, y], text) {
+    this.#taken.push({ x, y: y - 4 * this.pixel, w: 50 * this.pixel, h: 14 * this.pixel });
     append(this.labels, { x, y, text, colour: this.theme.colours.muted, font_size: "11px", font_style: "normal" });
   }
 

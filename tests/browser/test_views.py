@@ -252,6 +252,27 @@ def test_the_side_charts_catch_up_with_a_finger_that_rests(open_lab):
     assert lab.source("sigma_rule")["x"] == [lab.settings.sigma]
 
 
+def test_axis_titles_are_painted_for_the_current_unit_and_language(open_lab):
+    lab = open_lab({"seed": 1, "view": "descent", "lang": "en"})
+    lab.page.evaluate("""() => {
+      const { fillText, clearRect } = CanvasRenderingContext2D.prototype;
+      Object.assign(CanvasRenderingContext2D.prototype, {
+        clearRect(...box) { this.canvas.texts = []; clearRect.apply(this, box) },
+        fillText(text, ...at) { this.canvas.texts?.push(text); fillText.call(this, text, ...at) },
+      });
+    }""")
+    canvas = lab.page.locator("[data-figure=race] canvas").first
+
+    def painted():
+        lab.settle()
+        return set(canvas.evaluate("canvas => canvas.texts"))
+
+    lab.choose("cost", "evaluations")
+    assert painted() >= {"evaluations", "loss L(θ)"}
+    lab.page.get_by_role("button", name="日本語").click()
+    assert painted() >= {"評価回数", "損失 L(θ)"}
+
+
 def test_playback_draws_every_generation(open_lab):
     lab = open_lab({"seed": 1, "view": "descent", "steps": 500, "generation": 470})
     lab.page.evaluate("""() => {

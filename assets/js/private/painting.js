@@ -12,6 +12,7 @@ export function promptPainter(view) {
   lightenBokeh();
   const changed = new Set();
   for (const renderer of view.renderer_views.values()) {
+    if ("axis_label" in renderer.model) repaintAfterNewTitle(view, renderer);
     if (!renderer.glyph) continue;
     replace(renderer, "update_data", () => changed.add(renderer));
     for (const name of UNUSED_GLYPHS) for (const method of GLYPH_UPDATES) replace(renderer[name], method, () => {});
@@ -22,9 +23,10 @@ export function promptPainter(view) {
     replace(renderer.glyph, "index_data", () => {});
     readChangesOnly(renderer);
   }
-  // Bokeh starts to clear half a pixel in, which would leave old dots along the left and top edges.
-  const { overlays } = view.canvas_view;
-  replace(overlays, "clear", () => overlays.ctx.clearRect(-1, -1, overlays.bbox.width + 2, overlays.bbox.height + 2));
+  // Bokeh starts to clear half a pixel in, which would leave old ink along the left and top edges.
+  for (const layer of [view.canvas_view.primary, view.canvas_view.overlays]) {
+    replace(layer, "clear", () => layer.ctx.clearRect(-1, -1, layer.bbox.width + 2, layer.bbox.height + 2));
+  }
   return async () => {
     const renderers = [...changed];
     const reading = renderers.map((renderer) => renderer.set_data());
@@ -43,6 +45,14 @@ function replace(object, name, method) {
   if (typeof original !== "function") throw new Error(`BokehJS has no ${name}`);
   object[name] = method;
   return original.bind(object);
+}
+
+/** Bokeh builds an axis's title in its own time, which can be after the paint. */
+function repaintAfterNewTitle(view, axis) {
+  const build = replace(axis, "_init_axis_label", async () => {
+    await build();
+    view.request_layout();
+  });
 }
 
 const isSame = (a, b) => a === b || (a.length === b.length && a.every((value, i) => value === b[i]));

@@ -58,6 +58,7 @@ export class Picture {
     const widths = () => [twin.size, canvasesOf(twin.view)[0].width / devicePixelRatio];
     await until(() => twin.models && widths().every((width) => Math.abs(width - size) < 1.5));
     twin.show(this.lab.frame);
+    twin.catchUp();
     await whenPainted(twin.view);
     await nextFrame();
     await nextFrame();
