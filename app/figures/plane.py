@@ -9,6 +9,8 @@ from typing import Any
 
 from bokeh.core.property.vectorization import Field
 from bokeh.models import (
+    ColumnDataSource,
+    HSpan,
     LinearColorMapper,
     LinearScale,
     MultiLine,
@@ -16,6 +18,7 @@ from bokeh.models import (
     Range1d,
     Scatter,
     Text,
+    VSpan,
 )
 from bokeh.models.glyphs import Patches
 from bokeh.palettes import interp_palette
@@ -25,8 +28,8 @@ from .base import FONT, Colours, blank_plot, source
 _LABEL_BOX: dict[str, Any] = {"padding": (3, 1), "border_radius": 4}
 
 
-def plane(colours: Colours, *, dots: str, ground: str = "valley") -> Plot:
-    """`dots` names the source of the dots; `ground` names the background's colour."""
+def plane(colours: Colours, *, dots: str, is_map: bool = True) -> Plot:
+    """`dots` names the source of the dots. A plane that is no map has axes through its origin."""
     plot = blank_plot(
         x_range=Range1d(start=0, end=1),
         y_range=Range1d(start=0, end=1),
@@ -35,8 +38,10 @@ def plane(colours: Colours, *, dots: str, ground: str = "valley") -> Plot:
         extra_x_scales={"data": LinearScale()},
         extra_y_scales={"data": LinearScale()},
         min_border=0,
-        background_fill_color=colours[ground],
+        background_fill_color=colours["valley" if is_map else "card"],
     )
+    if not is_map:
+        _add_axes(plot, colours)
     _add_backdrop(plot, colours)
     # What moves is on Bokeh's overlay canvas, so a drag never repaints the backdrop.
     plot.add_glyph(
@@ -116,6 +121,12 @@ def round_down(size: float, steps: tuple[float, ...] = (1, 2, 5)) -> float:
 
 def _columns(*names: str) -> dict[str, Any]:
     return {name: Field(name) for name in names}
+
+
+def _add_axes(plot: Plot, colours: Colours) -> None:
+    style: dict[str, Any] = {"line_color": colours["muted"], "line_alpha": 0.3}
+    for axis in (HSpan(y=0, **style), VSpan(x=0, **style)):
+        plot.add_glyph(ColumnDataSource(), axis, x_range_name="data", y_range_name="data")
 
 
 def _add_backdrop(plot: Plot, colours: Colours) -> None:

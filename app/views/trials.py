@@ -213,8 +213,8 @@ VIEW = View(
         Part("variance", _variance, POINT, slow=True, aside=True),
     ),
     figures={
-        "cloud": partial(plane, dots="tips", ground="card"),
-        "inset": partial(plane, dots="inset_tips", ground="card"),
+        "cloud": partial(plane, dots="tips", is_map=False),
+        "inset": partial(plane, dots="inset_tips", is_map=False),
         "error": partial(
             chart,
             x=Axis("axis_n", log=True),

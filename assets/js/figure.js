@@ -4,9 +4,9 @@ import { Plane } from "./plane.js";
 import { discard, modelsOf, promptPainter, setData } from "./private/painting.js";
 
 const BUILD_GAP = 100; // ms between the figures of one view, so that its main one is up first
-// In a drag or playback, a lesser figure waits this many times as long as it took to draw, which
-// leaves a slow device to the main one.
-const REST = 40;
+// In a drag or playback, a lesser figure rests for this many times the square of the ms that it
+// took to draw. A fast device hardly notices, and a slow one is left to the main figure.
+const REST = 15;
 const LONGEST_REST = 700; // ms
 const IN_SIGHT = 0.25; // with less of it on screen, it waits for the end
 const RETRY_AFTER = 1500; // ms
@@ -100,7 +100,7 @@ export class Figure {
     for (const model of this.models) this.#fill(model, (model.name in placed ? placed : frame)[model.name]);
     await this.#paint();
     const now = performance.now();
-    this.#restsUntil = now + Math.min(REST * (now - began), LONGEST_REST);
+    this.#restsUntil = now + Math.min(REST * (now - began) ** 2, LONGEST_REST);
   }
 
   #fill(model, given) {

@@ -2,6 +2,7 @@
 
 import { Controls } from "./controls.js";
 import { Decks, partsFor } from "./decks.js";
+import { Fading } from "./fading.js";
 import { Figure } from "./figure.js";
 import { queryFor } from "./link.js";
 import { Playback } from "./playback.js";
@@ -12,7 +13,6 @@ import { Typing } from "./typing.js";
 // Changing one of these leaves the sample that was pointed at in place.
 const KEEPS_PICK = ["picked", "contours", "differences", "terms", "lang"];
 const STREAM_GAP = 60; // ms
-const FADE_AFTER = 400; // ms without an answer, after which what is shown is marked as old
 
 /** Dispatches "change" when the settings change and "frame" when it has shown one. */
 export class Lab extends EventTarget {
@@ -22,7 +22,7 @@ export class Lab extends EventTarget {
   parts = [];
   missing = [];
   #asides; // sections that fade on their own
-  #fading = 0;
+  #fading;
   #drawn = {};
   #drawnAt = -Infinity;
   #request = 0;
@@ -31,7 +31,8 @@ export class Lab extends EventTarget {
   constructor(root, page, settings, decks = new Decks()) {
     super();
     Object.assign(this, { root, page, settings, decks });
-    this.#asides = root.querySelectorAll("[data-aside]");
+    this.#fading = new Fading(root);
+    this.#asides = Array.from(root.querySelectorAll("[data-aside]"), (section) => new Fading(section));
     this.supply = new Supply(this, page.lane());
     this.typing = new Typing(this, page.lane());
     this.controls = new Controls(this);
@@ -110,7 +111,7 @@ export class Lab extends EventTarget {
   }
 
   standIn(deck, { streamed, aside }) {
-    if (this.decks.standIn(deck, this.settings, streamed) && !aside) this.#stopFading();
+    if (this.decks.standIn(deck, this.settings, streamed) && !aside) this.#fading.isOld = false;
   }
 
   /** Shows the best frame at hand for the settings, and sees to it that the rest is coming. */
@@ -152,21 +153,9 @@ export class Lab extends EventTarget {
       this.root.ariaBusy = String(isStale);
       this.root.toggleAttribute("data-stale", isStale);
     }
-    for (const section of this.#asides) {
-      section.toggleAttribute("data-waiting", this.missing.some((part) => part.name === section.dataset.aside));
-    }
-    if (isStale && (this.typing.isWaiting || this.missing.some((part) => !part.aside))) {
-      this.#fading ||= setTimeout(() => this.root.toggleAttribute("data-faded", true), FADE_AFTER);
-    } else {
-      this.#stopFading();
-    }
+    this.#fading.isOld = this.typing.isWaiting || this.missing.some((part) => !part.aside);
+    for (const aside of this.#asides) aside.isOld = this.missing.some(({ name }) => name === aside.element.dataset.aside);
     if (!isStale) this.showProgress(null);
-  }
-
-  #stopFading() {
-    clearTimeout(this.#fading);
-    this.#fading = 0;
-    this.root.toggleAttribute("data-faded", false);
   }
 }
 

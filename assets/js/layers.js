@@ -8,14 +8,10 @@ const JOINED_PAIRS = 100;
 const SYMBOLS = { g_hat: "ĝ", grad_l: "∇L", grad_j: "∇J", differences: "ΔL/Δ" };
 const CIRCLE = Array.from({ length: 65 }, (_, i) => [Math.cos((i * Math.PI) / 32), Math.sin((i * Math.PI) / 32)]);
 
-export const LAYERS = [axes, ring, fewDots, pairs, strays, paths, chain, pick, arrows, step, spots, parent, scaleBar];
+export const LAYERS = [ring, fewDots, pairs, strays, paths, chain, pick, arrows, step, spots, parent, scaleBar];
 
 const columns = (points) => [points.map((p) => p[0]), points.map((p) => p[1])];
 const isOutside = ([x, y]) => x < 0 || x > 1 || y < 0 || y > 1;
-
-function axes({ frame, origin: [x, y], sketch, colours }) {
-  if (frame.hide_parent) sketch.line([0, 1, NaN, x, x], [y, y, NaN, 0, 1], colours.muted, { alpha: 0.3 });
-}
 
 /** While every dot can be told apart, labels keep off them. */
 function fewDots({ dots, inView, sketch }) {

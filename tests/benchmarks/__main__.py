@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from . import baselines, drag, explore, latency, lesson, startup, views, weight
+from . import baselines, drag, explore, latency, lesson, startup, streams, views, weight
 from .bench import Bench
 from .report import HEADER, hardware
 
@@ -22,7 +22,8 @@ SECTIONS = {
     "explore": explore.measure,
     "lesson": lesson.measure,
     "views": views.measure,
-    "streams": views.drags,
+    "streams": streams.measure,
+    "streams-slowed": streams.slowed,
     "startup": startup.measure,
     "library": "tests.benchmarks.library",
 }

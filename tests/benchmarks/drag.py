@@ -22,11 +22,12 @@ def delayed(bench):
 
 
 def slowed(bench):
-    """Drags with the browser's CPU slowed 4×"""
+    """Drags with the browser's CPU slowed 4×, each the median of three first drags"""
     drags = []
     for n in (20, 400):
         for setting, label in SLIDERS.items():
-            drags.append(drag := one_drag(bench, "lab", setting, slowdown=4, n=n))
+            drags += (three := [one_drag(bench, "lab", setting, slowdown=4, n=n) for _ in range(3)])
+            drag = sorted(three, key=lambda drag: drag.updates)[1]
             yield Row(case(f"{label}, N = {n}", drag), drag.updates, "/s", ("≥", 30))
         canvas = one_drag(bench, "canvas", "sigma", slowdown=4, n=n)
         yield Row(f"for scale, plain canvas: σ, N = {n}", canvas.updates, "/s")

@@ -38,9 +38,7 @@ def drag_slider(visit, setting):
     path = repeated([position[stop] for stop in sweep])
     # Ending away from the start makes a page that ignored the drag fail the check.
     last = sweep[len(sweep) // 2]
-    record = record_drag(
-        visit, position[stops.index(getattr(start, setting))], [*path, position[last]]
-    )
+    record = _record(visit, position[stops.index(getattr(start, setting))], [*path, position[last]])
 
     def shows(paint, stop):
         if setting == "n":
@@ -59,7 +57,7 @@ def drag_theta(visit):
     x, y = visit.centre(visit.page.locator("[data-handle=theta]"))
     turn = np.linspace(0, 2 * np.pi, 70, endpoint=False)
     circle = np.column_stack([x + 60 * (1 - np.cos(turn)), y + 60 * np.sin(turn)]).tolist()
-    record = record_drag(visit, (x, y), repeated(circle))
+    record = _record(visit, (x, y), repeated(circle))
     moves = _last_of_each_frame(record["moves"])
     # The samples follow θ, so on time they lie on a straight line against the pointer's position.
     paints = {paint["frame"]: paint for paint in record["paints"]}
@@ -85,7 +83,7 @@ def repeated(points):
     return list(islice(cycle(points), SECONDS * MOVE_RATE))
 
 
-def record_drag(visit, start, path):
+def _record(visit, start, path):
     page = visit.page
     page.mouse.move(*start)
     page.mouse.down()

@@ -245,7 +245,7 @@ def test_the_side_charts_catch_up_with_a_finger_that_rests(open_lab):
     before = lab.source("to_grad_j")
     lab.drag("sigma", 0.35, 0.8, release=False)
     lab.settle()
-    assert lab.page.locator("[data-waiting]").count() == 0
+    assert lab.page.locator("[data-faded]").count() == 0
     lab.page.mouse.up()
     lab.settle()
     assert lab.source("to_grad_j") != before

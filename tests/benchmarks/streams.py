@@ -1,0 +1,70 @@
+"""Dragging the sliders whose frames are streamed."""
+
+import math
+from statistics import median
+
+from es_lab.app.settings import STOPS
+
+from .dragging import MOVE_RATE, repeated
+from .proxy import proxied
+from .report import Row
+
+_DRAGS = [
+    *((view, "sigma", n) for view in ("trials", "descent") for n in (20, 400)),
+    ("trials", "n", 400),
+    ("descent", "n", 400),
+    ("descent", "eta", 20),
+    ("explore", "offset", 20),
+]
+# Beyond these rates, θ's readout stands still or the run has ended.
+_SPANS = {"n": (2, 400), "eta": (1e-4, 0.5)}
+
+_WATCH = """() => {
+  window.seen = { moves: [], answers: [] };
+  addEventListener("input", () => seen.moves.push(performance.now()));
+  const readouts = document.querySelectorAll("[data-testid^=g-hat], [data-testid=theta]");
+  const observer = new MutationObserver(() => seen.answers.push(performance.now()));
+  readouts.forEach((readout) => observer.observe(readout, { characterData: true, subtree: true }));
+}"""
+
+
+def measure(bench):
+    """Streamed drags on the ripples, with no frame at hand when the finger lands"""
+    with proxied(bench.url("lab"), round_trip=0.15) as proxy:
+        for drag in _DRAGS:
+            yield _row(drag, "", _rate(bench, *drag))
+            yield _row(drag, ", 150 ms of round trip", _rate(bench, *drag, url=proxy.url))
+
+
+def slowed(bench):
+    """The same with the browser's CPU slowed 4×: at once, and once the frames have come"""
+    for drag in _DRAGS:
+        yield _row(drag, ", at once", _rate(bench, *drag, slowdown=4))
+        rates = [_rate(bench, *drag, slowdown=4, hover=1500) for _ in range(3)]
+        yield _row(drag, ", after 1.5 s on the slider", median(rates))
+
+
+def _row(drag, note, rate):
+    view, setting, n = drag
+    return Row(f"{view}: {setting}, N = {n}{note}", rate, "/s", ("≥", 30))
+
+
+def _rate(bench, view, setting, n, *, url=None, slowdown=1, hover=0):
+    """New answers shown per second. The pointer is on the slider for `hover` ms beforehand."""
+    with bench.visit("lab", url=url, landscape="ripples", view=view, n=n, generation=50) as visit:
+        page = visit.page
+        if setting == "offset":
+            visit.unfold()
+        low, high = _SPANS.get(setting, (-math.inf, math.inf))
+        stops = zip(STOPS[setting], visit.slider_positions(setting), strict=True)
+        places = [place for stop, place in stops if low <= stop <= high]
+        visit.cdp.send("Emulation.setCPUThrottlingRate", {"rate": slowdown})
+        page.mouse.move(*places[0])
+        page.wait_for_timeout(hover)
+        page.mouse.down()
+        page.evaluate(_WATCH)
+        visit.stream_moves(repeated(places[1:] + places[-2::-1]), MOVE_RATE)
+        page.mouse.up()
+        seen = page.evaluate("seen")
+    first, last = seen["moves"][0], seen["moves"][-1]
+    return sum(first <= at <= last for at in seen["answers"]) / (last - first) * 1000
