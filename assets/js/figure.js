@@ -77,7 +77,7 @@ export class Figure {
     const previous = this.view;
     [this.view] = await Bokeh.embed.embed_item(item, this.element);
     if (previous) discard(previous);
-    this.#paint = promptPainter(this.view);
+    this.#paint = promptPainter(this.view, parseFloat(getComputedStyle(this.element).borderTopLeftRadius) || 0);
     this.models = modelsOf(this.view).filter((model) => model.name);
     const isPlane = this.models.some((model) => model.name === "dots");
     this.plane = isPlane ? new Plane(this, config.themes[theme], words) : null;

@@ -12,7 +12,7 @@ import { Typing } from "./typing.js";
 
 // Changing one of these leaves the sample that was pointed at in place.
 const KEEPS_PICK = ["picked", "contours", "differences", "terms", "lang"];
-const STREAM_GAP = 60; // ms
+const BURST_GAP = 120; // ms, longer than a slow device takes for a frame
 
 /** Dispatches "change" when the settings change and "frame" when it has shown one. */
 export class Lab extends EventTarget {
@@ -26,6 +26,7 @@ export class Lab extends EventTarget {
   #drawn = {};
   #drawnAt = -Infinity;
   #request = 0;
+  #pulse = 0;
   #unshown = []; // settings whose controls wait for the next drawing
 
   constructor(root, page, settings, decks = new Decks()) {
@@ -88,9 +89,19 @@ export class Lab extends EventTarget {
 
   hold(name) {
     this.held = name;
-    if (name) return this.aim(name);
-    this.refresh();
-    this.catchUp();
+    cancelAnimationFrame(this.#pulse);
+    if (name) {
+      this.#keepFramesComing();
+      this.aim(name);
+    } else {
+      this.refresh();
+      this.catchUp();
+    }
+  }
+
+  /** With a frame always on request, a slow device shows about a fifth more of them. */
+  #keepFramesComing() {
+    this.#pulse = requestAnimationFrame(() => this.#keepFramesComing());
   }
 
   /** Draws the figures that a drag or playback has left behind. */
@@ -125,9 +136,9 @@ export class Lab extends EventTarget {
     this.supply.review();
     this.frame = frame;
     if (this.#isStale) this.#markStale(true);
-    // A lone change is drawn at once; a stream of them once per display frame.
+    // A lone change is drawn at once; a burst of them once per display frame.
     if (this.#request) return;
-    if (performance.now() - this.#drawnAt > STREAM_GAP) this.draw();
+    if (performance.now() - this.#drawnAt > BURST_GAP) this.draw();
     else this.#request = requestAnimationFrame(() => this.draw());
   }
 

@@ -8,7 +8,7 @@ const GLYPH_UPDATES = ["set_data", "set_visuals", "after_visuals", "after_lazy_v
  * Takes over when `view` shows new data. The function returned paints all changed sources before
  * the current task ends; Bokeh's own timer would skip display frames.
  */
-export function promptPainter(view) {
+export function promptPainter(view, cornerRadius) {
   lightenBokeh();
   const changed = new Set();
   for (const renderer of view.renderer_views.values()) {
@@ -24,9 +24,16 @@ export function promptPainter(view) {
     readChangesOnly(renderer);
   }
   // Bokeh starts to clear half a pixel in, which would leave old ink along the left and top edges.
-  for (const layer of [view.canvas_view.primary, view.canvas_view.overlays]) {
-    replace(layer, "clear", () => layer.ctx.clearRect(-1, -1, layer.bbox.width + 2, layer.bbox.height + 2));
-  }
+  const { primary, overlays } = view.canvas_view;
+  const wipe = ({ ctx, bbox }) => ctx.clearRect(-1, -1, bbox.width + 2, bbox.height + 2);
+  replace(overlays, "clear", () => wipe(overlays));
+  replace(primary, "clear", () => {
+    wipe(primary);
+    // Rounded here, once. A clip in CSS would cost a device with no GPU on every frame.
+    const corners = new Path2D();
+    corners.roundRect(-0.5, -0.5, primary.bbox.width, primary.bbox.height, cornerRadius);
+    primary.ctx.clip(corners);
+  });
   return async () => {
     const renderers = [...changed];
     const reading = renderers.map((renderer) => renderer.set_data());
