@@ -1,29 +1,23 @@
 """Trials: the same estimate a thousand times, to show its mean and its spread."""
 
-import threading
 from functools import partial
-from operator import attrgetter
 from typing import Any
 
 import numpy as np
-from cachetools import LRUCache, cached
-from numpy.typing import NDArray
 
 import es_core as es
-from es_core.progress import pause
-from es_core.sampling import Stream
 
 from ..contours import Floats
 from ..figures.chart import Axis, Series, Style, chart, log_range
 from ..figures.plane import plane, window
 from ..frames import Job, Part
 from ..settings import ESTIMATE, POINT, STOPS
+from .kept_draws import draws_or_seed
 from .target import Point, Target, is_defined, target
 from .terrain import GROUND
 from .view import View
 
 REPEATS = 1000
-_POOL_SIZES = (25_000, 100_000, 500_000)
 _ERROR_NS = np.array([2, 3, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000])
 _SIGMAS = np.array(STOPS["sigma"])
 
@@ -49,7 +43,7 @@ def _cloud(job: Job) -> dict[str, Any]:
         repeats=REPEATS,
         method=s.method,
         progress=job.report,
-        **_source_of_draws(s.seed, REPEATS * s.n),
+        **draws_or_seed(s.seed, REPEATS * s.n),
     )
     is_unbiased = es.METHODS[s.method].unbiased
     region = run.region if is_unbiased else None
@@ -81,21 +75,6 @@ def _cloud(job: Job) -> dict[str, Any]:
         "n_rule": {"x": [s.n]},
         "sigma_rule": {"x": [s.sigma]},
     }
-
-
-def _source_of_draws(seed: int, count: int) -> dict[str, Any]:
-    """Drawing is most of a cloud's cost, and every stop of a drag needs the same draws."""
-    size = next((size for size in _POOL_SIZES if size >= count), None)
-    return {"draws": _pool(seed, size)} if size else {"seed": seed}
-
-
-@cached(LRUCache(maxsize=24_000_000, getsizeof=attrgetter("nbytes")), lock=threading.Lock())
-def _pool(seed: int, size: int) -> NDArray[np.float32]:
-    stream, pool = Stream(seed), np.empty((size, 2), np.float32, order="F")
-    for piece in np.array_split(pool, size // 25_000):
-        pause()
-        piece[:] = stream.take(*piece.shape)
-    return pool
 
 
 def _reach(tips: Floats, centre: Point, usual: float) -> float:

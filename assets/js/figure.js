@@ -31,9 +31,8 @@ export class Figure {
   constructor(element, lab) {
     Object.assign(this, { element, lab, name: element.dataset.figure });
     // Built when first about to be seen.
-    const buildIfNear = (entries) => entries.some((entry) => entry.isIntersecting) && this.build().then(() => watcher.disconnect());
-    const watcher = new IntersectionObserver(buildIfNear, { rootMargin: "200px" });
-    watcher.observe(element);
+    const buildIfNear = (entries) => entries.some((entry) => entry.isIntersecting) && this.build();
+    new IntersectionObserver(buildIfNear, { rootMargin: "200px" }).observe(element);
     const noteSight = (entries) => (this.#isInSight = entries.at(-1).intersectionRatio >= IN_SIGHT) && this.catchUp();
     new IntersectionObserver(noteSight, { threshold: IN_SIGHT }).observe(element);
     new ResizeObserver(([{ contentRect }]) => {

@@ -40,7 +40,8 @@ export class Supply {
 
   #askMissing(missing) {
     const { held } = this.lab;
-    if (missing.every((part) => this.#isComing(part, part.spans) || this.#isComing(part, held) || this.#isFirstInStream(part))) return;
+    const isOnItsWay = (part) => this.#isComing(part, part.spans) || this.#isComing(part, held) || this.#isFirstInStream(part);
+    if (missing.every(isOnItsWay)) return;
     const isStreaming = held && this.#pending?.stream && this.#pending.held === held;
     const gap = isStreaming ? STREAM_PATIENCE : this.#pending?.urgent ? PATIENCE : LEAST_GAP;
     const wait = this.#askedAt + gap - performance.now();

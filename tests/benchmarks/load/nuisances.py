@@ -12,7 +12,7 @@ import orjson
 from websockets.exceptions import ConnectionClosed
 
 from es_lab.app.server import limits
-from es_lab.app.settings import FIELDS, MAX_STEPS, Settings
+from es_lab.app.settings import FIELDS, MAX_STEPS, STOPS, Settings
 from es_lab.app.views import PARTS
 from es_lab.app.views.explore import MAX_TERMS
 from tests.client import patch_carrying
@@ -82,14 +82,18 @@ def _heaviest():
 
 
 def _heaviest_asks():
-    """Every deck that the server makes, in turn."""
-    wants = [(part.name, axis) for part in PARTS.values() for axis in (part.spans, *part.ahead)]
+    """Every deck and stream that the server makes, in turn."""
+    wants = [(p.name, axis) for p in PARTS.values() for axis in (p.spans, *p.ahead, *p.streamed)]
     for name, axis in cycle(random.sample(wants, len(wants))):
         method = random.choice(["rank", "antithetic"])
         values = Settings(**_heaviest(), formula=COSTLIEST, method=method, picked=1).values()
         if name == "terms":
             values["n"] = MAX_TERMS
-        yield {"settings": values, "wants": [[name, axis]]}
+        if axis in PARTS[name].streamed:
+            stream = {"parts": [name], "axis": axis, "stops": STOPS[axis][::-1]}
+            yield {"settings": values, "wants": [], "stream": stream}
+        else:
+            yield {"settings": values, "wants": [[name, axis]]}
 
 
 async def _ask(socket, lane, ask_id, ask):
