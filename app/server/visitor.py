@@ -46,6 +46,10 @@ class Visitor:
             older.cancel()
         self._lanes[lane] = asyncio.create_task(self._serve(lane, ask_id, ask))
 
+    @property
+    def unanswered(self) -> int:
+        return sum(not task.done() for task in self._lanes.values())
+
     def leave(self) -> None:
         while self._lanes:
             self._lanes.popitem()[1].cancel()

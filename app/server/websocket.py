@@ -18,6 +18,7 @@ from .visitor import Visitor
 UNEXPECTED, TOO_FAST, TOO_BIG, FULL = 1003, 1008, 1009, 1013
 
 _BETWEEN_ARRIVALS_SECONDS = 0.001
+_SLOW_FRAME_SECONDS = 0.05
 _FRAME_RATE = limits.ASKS_PER_SECOND * FRAMES_PER_MESSAGE
 _FRAME_BURST = limits.ASK_BURST * FRAMES_PER_MESSAGE
 
@@ -53,12 +54,14 @@ class ChannelSocket(Handler, WebSocketHandler):
         self._session = Session(self._write, self._on_text)
         await self._session.open(self.application)  # type: ignore[arg-type]
 
-    def on_message(self, message: str | bytes) -> None:
+    async def on_message(self, message: str | bytes) -> None:
         if self._admits_frame() and self._session:
             try:
                 self._session.receive(message)
             except ValueError:
                 self._refuse(UNEXPECTED, "unexpected message")
+            if self._visitor.unanswered > limits.UNANSWERED_ASKS:
+                await asyncio.sleep(_SLOW_FRAME_SECONDS)
 
     def on_ping(self, data: bytes) -> None:
         self._admits_frame()

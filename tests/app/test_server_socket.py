@@ -162,6 +162,12 @@ def test_a_long_drag_held_up_by_the_network_is_within_the_rate(client):
     assert is_served(client)
 
 
+def test_asks_on_every_lane_at_once_are_all_answered(client):
+    for lane in range(limits.LANES):
+        client.ask(lane, 1, {"steps": 5})
+    assert {client.until_done()[-1][1] for _ in range(limits.LANES)} == set(range(limits.LANES))
+
+
 def test_a_flood_closes_the_socket_and_others_carry_on(stand_in, client):
     with Client(stand_in.url) as flood:
         with contextlib.suppress(ConnectionClosed):

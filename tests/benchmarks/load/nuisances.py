@@ -130,8 +130,10 @@ async def _flood(url, served):
         async for _ in _finished_lanes(socket, served):
             pass
 
-    async with session(url) as (socket, _):
-        await asyncio.gather(send(socket), read(socket))
+    while True:
+        with contextlib.suppress(ConnectionClosed):
+            async with session(url) as (socket, _):
+                await asyncio.gather(send(socket), read(socket))
 
 
 async def _download(url, served, first):
