@@ -18,6 +18,7 @@ from .wire import pack
 
 _MAX_WANTS = 24
 _STREAM_SECONDS = 0.7
+_SPARE_SECONDS = 1.5
 _BATCH_SECONDS = 0.04  # after the first frame, quicker ones travel together
 _SLOW = [name for name, part in PARTS.items() if part.slow]
 
@@ -29,8 +30,8 @@ _shared_lock = threading.Lock()
 def answer(ask: Mapping[str, Any], report: Report) -> Replies:
     """Replies to `{settings, typed: {name: text}}` or `{settings, wants: [[part, axis], …]}`.
 
-    The second may add `stream: {parts, axis, stops}`. Raises ValueError for anything else, or for
-    settings out of bounds.
+    The second may add `stream: {parts, axis, stops}`, with `spare: true` if nothing waits for it.
+    Raises ValueError for anything else, or for settings out of bounds.
     """
     match ask:
         case {"settings": dict(values), "typed": dict(texts)}:
@@ -43,13 +44,16 @@ def answer(ask: Mapping[str, Any], report: Report) -> Replies:
                 return rest
             if rest:
                 yield rest
-            return (yield from _stops(settings, *stream, report))
+            seconds = _SPARE_SECONDS if need_of(ask, False) == Need.SPARE else _STREAM_SECONDS
+            return (yield from _stops(settings, *stream, seconds, report))
     raise ValueError("not an ask")
 
 
 def need_of(ask: Mapping[str, Any], has_replied: bool) -> Need:
     """The kind of work that is left in an ask. The ask has not been checked yet."""
     match ask:
+        case {"stream": {"spare": True}, "wants": []}:
+            return Need.SPARE
         case {"stream": _, "wants": []} if has_replied:
             return Need.GUESS
         case {"stream": {"parts": list(names)}} if any(name in _SLOW for name in names):
@@ -115,12 +119,17 @@ def _decks(settings: Settings, wants: list[tuple[Part, str | None]], report: Rep
 
 
 def _stops(
-    settings: Settings, parts: list[Part], axis: str, stops: list[Any], report: Report
+    settings: Settings,
+    parts: list[Part],
+    axis: str,
+    stops: list[Any],
+    seconds: float,
+    report: Report,
 ) -> Replies:
-    """The frames at `stops` in turn, for as long as a guess at the finger's way is worth."""
+    """The frames at `stops` in turn, for the `seconds` that a guess at the finger's way is worth."""
     ready: list[bytes] = []
     # By the wall's clock, so that a busy server guesses less.
-    end, next_batch = time.monotonic() + _STREAM_SECONDS, 0.0
+    end, next_batch = time.monotonic() + seconds, 0.0
     for stop in stops:
         there = settings.only(FIELDS, **{axis: stop})
         ready += [packed_deck(part, there, None, report) for part in parts]

@@ -16,6 +16,7 @@ class Need(Enum):
     QUICK = auto()
     LONG = auto()
     GUESS = auto()  # at what will be wanted next
+    SPARE = auto()  # a guess with nothing to go on, which is left undone for a class
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar
 
+from cachetools import TTLCache
+
 from ..exchange import Need
 from .right_of_way import RightOfWay
 from .shares import Claim, Share
@@ -24,6 +26,8 @@ THREADS = 128
 THREADS_PER_SHARE = 4
 # Long enough for most asks to finish in one turn, however often they report.
 _SHORTEST_TURN_SECONDS = 0.006
+# There is time to spare while no more than a few visitors have asked for something lately.
+FEW_ASKERS, _LATELY_SECONDS = 3, 10
 
 
 class Cancelled(BaseException):
@@ -80,6 +84,14 @@ class Scheduler:
         self._threads = 0
         self._current: _Step | None = None
         self._turn_began = self._cpu_began = 0.0
+        self._askers: TTLCache[Share, None] = TTLCache(FEW_ASKERS + 1, _LATELY_SECONDS)
+
+    def note_asker(self, owner: Share) -> None:
+        self._askers[owner] = None
+
+    @property
+    def has_time_to_spare(self) -> bool:
+        return len(self._askers) <= FEW_ASKERS
 
     def add(self, step: _Step) -> None:
         with self._lock:

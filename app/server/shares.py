@@ -60,4 +60,5 @@ class Claim:
             # A burst on many lanes must not all go first, so a visitor queues again once served.
             since = max(self.began, self.owner.served_at - _GRACE_SECONDS)
             return 0, since + setback + used
-        return 1, used + setback + (_GUESS_SECONDS if self.need == Need.GUESS else 0), self.began
+        is_guess = self.need in (Need.GUESS, Need.SPARE)
+        return 1, used + setback + (_GUESS_SECONDS if is_guess else 0), self.began

@@ -44,6 +44,7 @@ class Visitor:
     def ask(self, lane: int, ask_id: int, ask: Mapping[str, Any]) -> None:
         if older := self._lanes.get(lane):
             older.cancel()
+        self._scheduler.note_asker(self._share)
         self._lanes[lane] = asyncio.create_task(self._serve(lane, ask_id, ask))
 
     @property
@@ -72,6 +73,9 @@ class Visitor:
         try:
             while True:
                 await self._outlet.drained()
+                if job.claim.need == Need.SPARE and not self._scheduler.has_time_to_spare:
+                    self._outlet.tell("done", lane, ask_id, [])
+                    return
                 reply, is_last = await job.run(lambda: _next_of(replies))
                 self._outlet.tell("done" if is_last else "reply", lane, ask_id, _pieces(reply))
                 if is_last:

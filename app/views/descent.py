@@ -146,7 +146,8 @@ def _dimension(job: Job) -> dict[str, Any]:
             "y_range": [0, 1.05],
             "measured": {"x": ds, "y": found.measured},
             "predicted": {"x": ds, "y": found.predicted},
-        }
+        },
+        "dimension_n": job.settings.n,  # the chart waits for a drag to end, and so must its legend
     }
 
 

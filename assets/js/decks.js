@@ -1,6 +1,6 @@
 // Looks frames up in the decks that Python sent ahead (app/frames.py).
 
-const FRAMES_PER_DECK = 6;
+const FRAMES_PER_DECK = 8;
 
 /** The parts that make up the frame for `settings`. */
 export function partsFor(views, settings) {
@@ -15,6 +15,7 @@ function fits({ key }, settings, except) {
   return true;
 }
 
+const nameOf = (settings, reads) => reads.map((name) => settings[name]).join("\n");
 const rowOf = (deck, settings) => (deck.axis ? deck.values.indexOf(settings[deck.axis]) : 0);
 
 export class Decks {
@@ -27,6 +28,8 @@ export class Decks {
   }
 
   add(deck) {
+    // Streams bring a hundred single frames, too many to compare setting by setting on each move.
+    if (!deck.axis) deck.name = nameOf(deck.key, Object.keys(deck.key));
     let room = this.keep;
     const hasRoom = ({ axis }) => (room -= axis ? 1 : 1 / FRAMES_PER_DECK) >= 0;
     this.#byPart.set(deck.part, [deck, ...this.#of(deck.part)].filter(hasRoom));
@@ -61,7 +64,9 @@ export class Decks {
 
   /** The oldest match, so that a deck arriving later does not redraw the same frame. */
   find(part, settings) {
-    return this.#of(part.name).findLast((deck) => fits(deck, settings) && rowOf(deck, settings) >= 0);
+    const name = nameOf(settings, part.reads);
+    const holds = (deck) => (deck.axis ? fits(deck, settings) && rowOf(deck, settings) >= 0 : deck.name === name);
+    return this.#of(part.name).findLast(holds);
   }
 
   /** The frame for `settings`, and the parts of it that are stand-ins or absent. */

@@ -2,7 +2,7 @@
 
 import { shareRenderer } from "./private/painting.js";
 
-const CROWD = 120;
+const CROWD = 50;
 
 export class Dots {
   data = { x: [], y: [], shade: [] };

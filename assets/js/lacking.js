@@ -1,6 +1,6 @@
 // What a lab could be asked to show next, and does not have yet.
 
-const SMALL_N = 500; // frames for more samples are streamed only when the finger is near them
+export const SMALL_N = 500; // frames for more samples are streamed only when the finger is near them
 
 /** The decks along the lab's controls, as `[part, axis]`. */
 export function lackingDecks(lab) {
@@ -16,9 +16,9 @@ export function lackingDecks(lab) {
     .sort(([a], [b]) => a.slow - b.slow);
 }
 
-/** The stream for the slider aimed at, nearest stop first; null if there is nothing to stream. */
-export function lackingStops(lab) {
-  const { aimed: axis, decks, settings, page, playback } = lab;
+/** The stream for a slider, nearest stop first; null if there is nothing to stream. */
+export function lackingStops(lab, axis = lab.aimed) {
+  const { decks, settings, page, playback } = lab;
   const parts = lab.parts.filter((part) => part.streamed.includes(axis) && !part.aside);
   // A streamed frame is of one generation.
   if (!parts.length || playback.isPlaying) return null;

@@ -17,7 +17,8 @@ export function queryFor(settings, { defaults, presets }) {
 export function followInAddressBar(lab) {
   let timer = 0;
   const write = () => {
-    if (location.search !== lab.query) history.replaceState(null, "", lab.query);
+    if (lab.held) timer = setTimeout(write, SETTLED_AFTER);
+    else if (location.search !== lab.query) history.replaceState(null, "", lab.query);
   };
   // Each replacement is slow, and Safari throws after 100 in a short time.
   lab.addEventListener("change", () => {

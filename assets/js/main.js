@@ -4,11 +4,14 @@ import { connect } from "./connection.js";
 import { Lab } from "./lab.js";
 import { followInAddressBar } from "./link.js";
 import { Page } from "./page.js";
+import { Spare } from "./spare.js";
 
 const page = new Page();
 const root = document.querySelector("[data-lab]");
 const { settings, refusals } = JSON.parse(document.getElementById("visit").textContent);
 const lab = new Lab(root, page, settings);
+lab.supply.spare = new Spare();
+root.addEventListener("toggle", () => lab.supply.review(), { capture: true });
 page.goOnline(connect);
 lab.refuse(refusals);
 followInAddressBar(lab);

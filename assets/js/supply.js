@@ -14,6 +14,8 @@ export class Supply {
   #askedAt = -Infinity;
   #failedOn = null; // asking again for the same settings would fail again
   #streamed = null; // the last ask with a stream, unless another cut it off
+  #isSparing = false; // whether the last ask was for spare time, and is still being answered
+  spare = null; // spare.js, on a page with one lab
 
   /** `lab` gives the state; `lane` is its line to the server. */
   constructor(lab, lane) {
@@ -35,6 +37,7 @@ export class Supply {
     const missing = this.lab.missing.filter((part) => !(held && part.aside));
     if (missing.length) this.#askMissing(missing);
     else if (!held) this.#after(QUIET, () => this.#askAhead());
+    else if (this.#isSparing) this.#ask([], this.#newStream()); // the drag needs the device's time
     else if (!this.#pending?.stream) this.#askWhileHeld();
   }
 
@@ -67,6 +70,13 @@ export class Supply {
     const wants = lackingDecks(this.lab);
     const stream = this.#newStream();
     if (stream || !wants.every((want) => this.#isComing(...want))) this.#ask(wants, stream);
+    else if (!this.#pending && !this.#isSparing && !this.lab.playback.isPlaying) this.#askSpare();
+  }
+
+  /** Nothing waits for this ask, so it is never pending. */
+  #askSpare() {
+    const stream = this.spare?.nextStream(this.lab);
+    if (stream) this.#send([], stream);
   }
 
   #after(wait, act) {
@@ -99,15 +109,20 @@ export class Supply {
   /** The first `urgent` of `wants` are missing from the screen. */
   #ask(wants, stream = null, urgent = 0) {
     const { held, settings } = this.lab;
-    const id = this.lane.send({
-      settings,
-      wants: wants.map(([part, axis]) => [part.name, axis]),
-      ...(stream && { stream: { ...stream, parts: stream.parts.map((part) => part.name) } }),
-    });
+    const id = this.#send(wants, stream);
     if (this.#pending?.stream) this.#streamed = null;
     this.#pending = { id, held, settings, wants, stream, urgent };
     if (stream) this.#streamed = this.#pending;
     this.#askedAt = performance.now();
+  }
+
+  #send(wants, stream) {
+    this.#isSparing = !!stream?.spare;
+    return this.lane.send({
+      settings: this.lab.settings,
+      wants: wants.map(([part, axis]) => [part.name, axis]),
+      ...(stream && { stream: { ...stream, parts: stream.parts.map((part) => part.name) } }),
+    });
   }
 
   #receive(decks, id) {
@@ -130,6 +145,7 @@ export class Supply {
       if (this.lab.missing.length) this.lab.page.notices.set("failure", { say: "failed" });
     }
     this.#pending = null;
+    this.#isSparing = false;
     this.lab.showProgress(null);
     this.lab.refresh();
   }

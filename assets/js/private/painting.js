@@ -26,6 +26,8 @@ export function promptPainter(view, cornerRadius) {
   // Bokeh starts to clear half a pixel in, which would leave old ink along the left and top edges.
   const { primary, overlays } = view.canvas_view;
   const wipe = ({ ctx, bbox }) => ctx.clearRect(-1, -1, bbox.width + 2, bbox.height + 2);
+  // Every label would be outlined too, in no colour.
+  replace(overlays.ctx, "strokeText", () => {});
   replace(overlays, "clear", () => wipe(overlays));
   replace(primary, "clear", () => {
     wipe(primary);

@@ -1,0 +1,23 @@
+// Picks frames to stream in the server's spare time: a finger, unlike a mouse, lands without warning.
+
+import { lackingStops, SMALL_N } from "./lacking.js";
+
+export class Spare {
+  #state = "";
+  #tried = new Set();
+
+  /** A stream for one of the sliders on show, or null once each has had its turn. */
+  nextStream(lab) {
+    if (lab.settings.n > SMALL_N || navigator.connection?.saveData) return null;
+    // These change click after click, which would waste a stream each time.
+    const { seed, generation, picked, ...state } = lab.settings;
+    if (JSON.stringify(state) !== this.#state) this.#tried.clear();
+    this.#state = JSON.stringify(state);
+    for (const axis of lab.controls.slidersOnShow()) {
+      const stream = this.#tried.has(axis) ? null : lackingStops(lab, axis);
+      this.#tried.add(axis);
+      if (stream) return { ...stream, spare: true };
+    }
+    return null;
+  }
+}
