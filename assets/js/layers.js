@@ -55,13 +55,24 @@ function strays({ frame, dots, inView, sketch, ramp }) {
   }
 }
 
+/** Canvas paths fail far outside the view, where a diverging run ends up. */
+function near([x, y]) {
+  const shrink = Math.max(1, Math.abs(x - 0.5) / 20, Math.abs(y - 0.5) / 20);
+  return [0.5 + (x - 0.5) / shrink, 0.5 + (y - 0.5) / shrink];
+}
+
 /** Lines in the data's coordinates: `{role, xs, ys}`, and `grows` to end at the current generation. */
 function paths({ frame, inView, sketch, words }) {
   for (const { role, xs, ys, grows, say } of frame.paths ?? []) {
     const length = grows ? Math.min(xs.length, frame.generation + 1) : xs.length;
-    // Canvas paths fail far outside the view, where a diverging run ends up.
-    const near = (point) => point.map((v) => 0.5 + (v - 0.5) / Math.max(1, Math.hypot(point[0] - 0.5, point[1] - 0.5) / 20));
-    const points = Array.from({ length }, (_, i) => near(inView([xs[i], ys[i]])));
+    const points = [];
+    for (let i = 0; i < length; i++) {
+      const point = near(inView([xs[i], ys[i]]));
+      const last = points.at(-1);
+      // A run that has settled would cost hundreds of joints within one pixel.
+      const isApart = !last || Math.abs(point[0] - last[0]) + Math.abs(point[1] - last[1]) > 2 * sketch.pixel;
+      if (isApart || i === length - 1) points.push(point);
+    }
     sketch.stroke(...columns(points), role, 2);
     if (say) spot(sketch, points.at(-1), role, "circle", words.text(say));
   }

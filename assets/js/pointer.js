@@ -49,11 +49,14 @@ function dragTheta(lab, map, handle) {
     moveTo([x, y].map((v, i) => v + step * KEYS[event.key][i]));
   });
 
+  let placed = null;
   const follow = () => {
     const { x, y, cx, cy, radius } = lab.settings;
     const pixels = (v) => `${map.size * Math.min(1, Math.max(0, 0.5 + v / (2 * radius)))}px`;
-    handle.hidden = !lab.frame.window;
-    handle.style.translate = `${pixels(x - cx)} ${pixels(cy - y)}`;
+    const place = lab.frame.window && `${pixels(x - cx)} ${pixels(cy - y)}`;
+    if (place === placed) return;
+    handle.hidden = !(placed = place);
+    if (place) handle.style.translate = place;
   };
   lab.addEventListener("frame", follow);
   new ResizeObserver(follow).observe(map.element);

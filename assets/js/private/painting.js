@@ -3,6 +3,7 @@
 // Our figures select, mute and decimate nothing, yet Bokeh would update a glyph for each of those.
 const UNUSED_GLYPHS = ["decimated_glyph", "selection_glyph", "nonselection_glyph", "muted_glyph"];
 const GLYPH_UPDATES = ["set_data", "set_visuals", "after_visuals", "after_lazy_visuals", "map_data"];
+const KEPT_LABELS = 60; // a cut arrow's label has a new number on every frame
 
 /**
  * Takes over when `view` shows new data. The function returned paints all changed sources before
@@ -22,12 +23,11 @@ export function promptPainter(view, cornerRadius) {
     replace(renderer, "_update_masked_indices", () => renderer.all_indices);
     replace(renderer.glyph, "index_data", () => {});
     readChangesOnly(renderer);
+    if (renderer.glyph.model.type === "Text" && renderer.model.level === "overlay") paintLabelsOnce(renderer);
   }
   // Bokeh starts to clear half a pixel in, which would leave old ink along the left and top edges.
   const { primary, overlays } = view.canvas_view;
   const wipe = ({ ctx, bbox }) => ctx.clearRect(-1, -1, bbox.width + 2, bbox.height + 2);
-  // Every label would be outlined too, in no colour.
-  replace(overlays.ctx, "strokeText", () => {});
   replace(overlays, "clear", () => wipe(overlays));
   replace(primary, "clear", () => {
     wipe(primary);
@@ -91,6 +91,29 @@ function readChangesOnly(renderer) {
     for (const property of changed) {
       const values = isPlace(property) ? glyph._transform_array(property, property.array(source)) : property.uniform(source);
       glyph._define_attr(property.attr, values);
+    }
+  });
+}
+
+/** Bokeh takes longer over three labels than over all the arrows. So it paints each once, to be copied. */
+function paintLabelsOnce({ glyph, model }) {
+  const copies = new Map();
+  const paint = replace(glyph, "_paint", (ctx, indices) => {
+    const { text, colour } = model.data_source.data;
+    const ratio = ctx.layer.pixel_ratio;
+    if (copies.size > KEPT_LABELS) copies.clear();
+    ctx.resetTransform();
+    for (const i of indices) {
+      const [x, y] = [glyph.sx[i], glyph.sy[i]];
+      const [width, height] = [glyph.swidth[i], glyph.sheight[i]].map((side) => Math.ceil(side * ratio) + 2);
+      const key = `${width} ${height} ${colour[i]} ${text[i]}`;
+      if (!copies.has(key) && Number.isFinite(x + y)) {
+        const copy = new OffscreenCanvas(width, height).getContext("2d");
+        copy.setTransform(ratio, 0, 0, ratio, width / 2 - x * ratio, height / 2 - y * ratio);
+        paint(copy, [i]);
+        copies.set(key, copy.canvas.transferToImageBitmap());
+      }
+      if (copies.has(key)) ctx.drawImage(copies.get(key), Math.round(x * ratio - width / 2), Math.round(y * ratio - height / 2));
     }
   });
 }
