@@ -14,7 +14,7 @@ from . import palette
 from .drawings import figure_path
 from .exchange import Response
 from .messages import LAB_AREAS, catalog
-from .settings import FIELDS, LANGUAGES, STOPS, preset, without_lesson
+from .settings import DEFAULTS, FIELDS, LANGUAGES, STOPS, preset, without_lesson
 from .statics import static_files, static_url
 from .views import VIEWS
 
@@ -63,7 +63,7 @@ def script_config(areas: tuple[str, ...] = LAB_AREAS) -> dict[str, Any]:
             name: {"parts": [part.plan() for part in view.parts], "figures": list(view.figures)}
             for name, view in VIEWS.items()
         },
-        "defaults": {name: field.default for name, field in without_lesson(FIELDS).items()},
+        "defaults": without_lesson(DEFAULTS),
         "bounds": {name: FIELDS[name].bounds for name in ("seed", "x")},
         "presets": {name: preset(name) for name in es.LANDSCAPES},
         "stops": without_lesson(STOPS),

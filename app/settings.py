@@ -83,7 +83,7 @@ class Settings(param.Parameterized):
 
     def only(self, names: Iterable[str], **changes: Any) -> "Settings":
         """A copy with defaults for all but `names`. Not checked again, which takes param 0.2 ms."""
-        values = _DEFAULTS | {name: getattr(self, name) for name in names} | changes
+        values = DEFAULTS | {name: getattr(self, name) for name in names} | changes
         return cast(Settings, _Checked(**values))
 
 
@@ -92,7 +92,7 @@ class _Checked(SimpleNamespace):
 
 
 FIELDS: dict[str, Any] = {n: p for n, p in Settings.param.objects().items() if n != "name"}
-_DEFAULTS = {name: field.default for name, field in FIELDS.items()}
+DEFAULTS = {name: field.default for name, field in FIELDS.items()}
 
 # Only the lesson's worked example has these. They are in no link, and the lab never hears of them.
 LESSON_SETTINGS = ("pair_theta", "pair_eps", "pair_loss")

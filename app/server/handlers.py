@@ -2,18 +2,16 @@
 
 import asyncio
 import re
-import zlib
-from functools import lru_cache
 from typing import Any
 from urllib.parse import quote
 
 from tornado.web import HTTPError, RequestHandler
 
+from ..compressing import gzipped
 from ..exchange import HTML, Request, Response
 from ..statics import compressed, static_files
 from . import limits
 from .error_page import error_page
-from .scheduler import Job
 from .site import Site
 
 # There is no frame-ancestors or X-Frame-Options: any site may embed the figure.
@@ -27,7 +25,6 @@ _SECURITY_HEADERS = {
     "X-Content-Type-Options": "nosniff",
 }
 _FORWARDED_PREFIX = re.compile(r"(/[\w.~%-]+)*", re.ASCII)
-_GZIP_BYTES_PER_TURN = 100_000
 
 
 class Handler(RequestHandler):
@@ -105,7 +102,7 @@ class PageHandler(Handler):
             response = self.site.pages[self._path](request)
             body = response.body.encode() if isinstance(response.body, str) else response.body
             if encoding:
-                return response, _gzipped(response.shell, body, job)
+                return response, gzipped([body], response.shell)
             return response, response.shell.encode() + body
 
         self._work = asyncio.create_task(job.run(build))
@@ -133,21 +130,6 @@ class PageHandler(Handler):
         if not _FORWARDED_PREFIX.fullmatch(stripped):
             stripped = ""
         return f"{self.request.protocol}://{self.request.host}{stripped}{self.site.options.prefix}/"
-
-
-@lru_cache(maxsize=32)
-def _gzip_begun(shell: str) -> tuple[bytes, Any]:
-    packer = zlib.compressobj(5, wbits=16 + zlib.MAX_WBITS)
-    return packer.compress(shell.encode()) + packer.flush(zlib.Z_SYNC_FLUSH), packer
-
-
-def _gzipped(shell: str, body: bytes, job: Job) -> bytes:
-    beginning, begun = _gzip_begun(shell)
-    packer, pieces = begun.copy(), [beginning]
-    for at in range(0, len(body), _GZIP_BYTES_PER_TURN):
-        job.report(at / len(body))
-        pieces.append(packer.compress(body[at : at + _GZIP_BYTES_PER_TURN]))
-    return b"".join([*pieces, packer.flush()])
 
 
 class StaticHandler(Handler):

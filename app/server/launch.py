@@ -55,7 +55,8 @@ def launch(
     gc.enable()
 
     def serve() -> None:
-        run(Site(PAGES, answer, need_of, options), sockets, when_idle=rehearse_views)
+        when_idle = rehearse_views if procs == 1 else lambda: None
+        run(Site(PAGES, answer, need_of, options), sockets, when_idle)
 
     run_in_processes(serve, procs, on_started)
 

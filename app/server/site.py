@@ -36,12 +36,14 @@ class Site:
     waiting_requests: Counter[str] = field(default_factory=Counter)
 
     def __post_init__(self) -> None:
-        # Downloads can take seconds, so each kind gets no more time than one visitor would.
-        self._page_shares = {
-            path: Share() if path.startswith(_DOWNLOADS) else Share(_PAGE_MEMORY_SECONDS)
-            for path in self.pages
-        }
+        self._accounts = {path: _account(path) for path in self.pages}
 
     def page_job(self, path: str) -> Job:
-        need = Need.LONG if path.startswith(_DOWNLOADS) else Need.QUICK
-        return Job(self.scheduler, self._page_shares[path], need)
+        return Job(self.scheduler, *self._accounts[path])
+
+
+def _account(path: str) -> tuple[Share, Need]:
+    # Downloads can take seconds, so each kind gets no more time than one visitor would.
+    if path.startswith(_DOWNLOADS):
+        return Share(), Need.LONG
+    return Share(_PAGE_MEMORY_SECONDS), Need.QUICK

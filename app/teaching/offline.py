@@ -2,11 +2,11 @@
 
 import base64
 import json
-import zlib
 from collections.abc import Iterator
 from itertools import product
 from typing import Any
 
+from ..compressing import gzipped
 from ..drawings import DRAWINGS
 from ..frames import Part, Report
 from ..messages import LAB_AREAS
@@ -21,7 +21,6 @@ MAX_N = 1000
 MAX_DRAWS = 8
 _LEAST_DRAWS = 2
 _AREAS = (*LAB_AREAS, "teaching")
-_BYTES_PER_TURN = 50_000
 _SLACK = 1000  # bytes, for the limits that are written in once the page has been measured
 
 Values = dict[str, Any]
@@ -63,13 +62,7 @@ def _bundle(values: Values, stops: Stops, report: Report, *, seeded: bool) -> st
     decks = (
         deck for p in parts if _applies(p, values) for deck in _decks(p, values, stops, report)
     )
-    packer = zlib.compressobj(6, wbits=16 + zlib.MAX_WBITS)
-    pieces = []
-    for deck in decks:
-        for at in range(0, len(deck), _BYTES_PER_TURN):
-            report(0)
-            pieces.append(packer.compress(deck[at : at + _BYTES_PER_TURN]))
-    return base64.b64encode(b"".join([*pieces, packer.flush()])).decode()
+    return base64.b64encode(gzipped(decks)).decode()
 
 
 def _applies(part: Part, values: Values) -> bool:

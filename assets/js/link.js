@@ -17,8 +17,7 @@ export function queryFor(settings, { defaults, presets }) {
 export function followInAddressBar(lab) {
   let timer = 0;
   const write = () => {
-    if (lab.held) timer = setTimeout(write, SETTLED_AFTER);
-    else if (location.search !== lab.query) history.replaceState(null, "", lab.query);
+    if (location.search !== lab.query) history.replaceState(null, "", lab.query);
   };
   // Each replacement is slow, and Safari throws after 100 in a short time.
   lab.addEventListener("change", () => {
