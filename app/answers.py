@@ -126,7 +126,7 @@ def _stops(
     seconds: float,
     report: Report,
 ) -> Replies:
-    """The frames at `stops` in turn, for the `seconds` that a guess at the finger's way is worth."""
+    """The frames at `stops` in turn, for as many `seconds` as the guess is worth."""
     ready: list[bytes] = []
     # By the wall's clock, so that a busy server guesses less.
     end, next_batch = time.monotonic() + seconds, 0.0

@@ -84,14 +84,11 @@ class Scheduler:
         self._threads = 0
         self._current: _Step | None = None
         self._turn_began = self._cpu_began = 0.0
-        self._askers: TTLCache[Share, None] = TTLCache(FEW_ASKERS + 1, _LATELY_SECONDS)
-
-    def note_asker(self, owner: Share) -> None:
-        self._askers[owner] = None
+        self.askers: TTLCache[Share, None] = TTLCache(FEW_ASKERS + 1, _LATELY_SECONDS)
 
     @property
     def has_time_to_spare(self) -> bool:
-        return len(self._askers) <= FEW_ASKERS
+        return len(self.askers) <= FEW_ASKERS
 
     def add(self, step: _Step) -> None:
         with self._lock:

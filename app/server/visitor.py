@@ -44,7 +44,7 @@ class Visitor:
     def ask(self, lane: int, ask_id: int, ask: Mapping[str, Any]) -> None:
         if older := self._lanes.get(lane):
             older.cancel()
-        self._scheduler.note_asker(self._share)
+        self._scheduler.askers[self._share] = None
         self._lanes[lane] = asyncio.create_task(self._serve(lane, ask_id, ask))
 
     @property
@@ -52,6 +52,7 @@ class Visitor:
         return sum(not task.done() for task in self._lanes.values())
 
     def leave(self) -> None:
+        self._scheduler.askers.pop(self._share, None)
         while self._lanes:
             self._lanes.popitem()[1].cancel()
 

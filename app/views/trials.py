@@ -19,6 +19,8 @@ from .view import View
 
 REPEATS = 1000
 _ERROR_NS = np.array([2, 3, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000])
+# A round gradient lies halfway between two centres, where its last bit would shake the view.
+_NEARLY_HALF = 0.513
 _SIGMAS = np.array(STOPS["sigma"])
 
 _STYLES: list[tuple[str, Style]] = [
@@ -50,7 +52,7 @@ def _cloud(job: Job) -> dict[str, Any]:
     # A direction has no length of its own, so its cloud is drawn at the typical slope.
     stretch = 1 if is_unbiased else np.nan_to_num(es.length_ratio((t.slope, 0), run.mean), nan=1)
     mean = {"role": "g_hat", "at": (stretch * run.mean).tolist(), "marker": "diamond"}
-    cx, cy = np.round(np.nan_to_num(t.grad_j) / t.unit) * t.unit
+    cx, cy = np.floor(np.nan_to_num(t.grad_j) / t.unit + _NEARLY_HALF) * t.unit
     tips = stretch * run.gradients
     reach = _reach(tips, (cx, cy), 3.5 * t.unit)
     on_both = {"x": 0, "y": 0, "hide_parent": True, "ticks": None, "paths": _outline(region)}

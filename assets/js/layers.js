@@ -74,7 +74,9 @@ function paths({ frame, inView, sketch, words }) {
       if (isApart || i === length - 1) points.push(point);
     }
     sketch.stroke(...columns(points), role, 2);
-    if (say) spot(sketch, points.at(-1), role, "circle", words.text(say));
+    for (let i = 0; i < points.length; i += Math.ceil(points.length / 40)) sketch.keepClear(points[i], 3);
+    // At the start, the label would seem to be θ's.
+    if (say && length > 1) spot(sketch, points.at(-1), role, "circle", words.text(say));
   }
 }
 

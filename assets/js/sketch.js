@@ -4,6 +4,7 @@ import { formats } from "./formats.js";
 
 const MARGIN = 10; // px between a cut arrow and the edge
 const HEAD = 13; // px
+const GAP_COST = 3; // px² that a label would rather cover than move 1 px away from its point
 const LABEL_PLACES = [11, 26, 48].flatMap((gap) => [0, 0.8, -0.8, 1.6, -1.6, 2.3, -2.3].map((turn) => ({ gap, turn })));
 
 const table = (...names) => Object.fromEntries(names.map((name) => [name, []]));
@@ -94,7 +95,8 @@ export class Sketch {
       for (const box of this.#taken) {
         overlap += Math.max(0, w + box.w - Math.abs(x - box.x)) * Math.max(0, h + box.h - Math.abs(y - box.y));
       }
-      if (!best || overlap < best.overlap) best = { x, y, overlap };
+      const cost = overlap / this.pixel ** 2 + GAP_COST * gap;
+      if (!best || cost < best.cost) best = { x, y, cost };
       if (!overlap) break;
     }
     const { x, y } = best;

@@ -101,6 +101,17 @@ def test_the_clouds_view_holds_still_with_n_yet_keeps_a_wide_cloud():
     assert np.mean(np.abs(tips - centre).max(axis=1) <= reach) >= 0.7
 
 
+@pytest.mark.parametrize("link", [{}, {"x": 0.5, "y": 0, "formula": "x^2/2 + 1.2y"}])
+def test_the_clouds_view_holds_still_with_sigma_where_grad_j_does(link):
+    sigmas = STOPS["sigma"][4:]
+    clouds = [frame("cloud", n=50, sigma=sigma, **link)["cloud"] for sigma in sigmas]
+    assert len({tuple(cloud["window"]) for cloud in clouds}) == 1
+
+
+def test_the_dimension_chart_names_the_n_that_it_was_measured_at():
+    assert frame("dimension", n=7)["dimension_n"] == 7
+
+
 def test_a_loss_of_gain_is_called_one():
     methods = frame("methods", x=-0.75, y=0.433, sigma=0.2)["methods"]
     assert methods["antithetic"]["gain"] == pytest.approx(1.156 / 1.620, rel=0.01)

@@ -7,7 +7,9 @@ import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from es_lab.app.server import limits
+from es_lab.app.server.scheduler import FEW_ASKERS
 from es_lab.app.server.websocket import FULL, TOO_BIG, TOO_FAST, UNEXPECTED
+from tests.app.decks import unpack
 from tests.client import Client, bokeh_frames, patch_carrying
 from tests.serving import STAND_IN, Server, fetch, wait_until
 
@@ -201,6 +203,22 @@ def test_visitors_who_leave_while_queueing_take_no_place():
             assert is_served(client)
             wait_until(lambda: server.visitors == 1)
         assert server.log == ""
+
+
+def test_spare_work_is_done_for_a_few_visitors_but_not_for_a_class():
+    stream = {"parts": ["cloud"], "axis": "sigma", "stops": [0.5], "spare": True}
+
+    def frames_for(client, **changes):
+        client.ask(0, 1, {"settings": {}, "wants": [], "stream": stream | changes})
+        return sum(len(list(unpack(message[3]))) for message in client.until_done())
+
+    with Server() as server, contextlib.ExitStack() as others, Client(server.url) as last:
+        for _ in range(FEW_ASKERS):
+            assert frames_for(others.enter_context(Client(server.url))) == 1
+        assert frames_for(last) == 0
+        assert frames_for(last, spare=False) == 1
+        others.close()
+        wait_until(lambda: frames_for(last) == 1)
 
 
 def test_the_session_names_no_other_host(client):

@@ -22,14 +22,18 @@ _SPANS = {"n": (2, 400), "eta": (1e-4, 0.5)}
 _WATCH = """() => {
   window.seen = { moves: [], answers: [] };
   addEventListener("input", () => seen.moves.push(performance.now()));
-  const readouts = document.querySelectorAll("[data-testid^=g-hat], [data-testid=theta]");
-  const observer = new MutationObserver(() => seen.answers.push(performance.now()));
+  const note = () => seen.answers.push(performance.now());
+  // The cloud's mean can read the same at neighbouring stops. Its dots change only with an answer.
+  const tips = Bokeh.documents.map((doc) => doc.get_model_by_name("tips")).find(Boolean);
+  if (tips) return void tips.change.connect(note);
+  const readouts = document.querySelectorAll("[data-testid=g-hat], [data-testid=theta]");
+  const observer = new MutationObserver(note);
   readouts.forEach((readout) => observer.observe(readout, { characterData: true, subtree: true }));
 }"""
 
 
 def measure(bench):
-    """Streamed drags on the ripples, with no frame at hand when the finger lands"""
+    """Streamed drags on the ripples, begun a second after the page has loaded"""
     with proxied(bench.url("lab"), round_trip=0.15) as proxy:
         for drag in _DRAGS:
             yield _row(drag, "", _rate(bench, *drag))
@@ -37,7 +41,7 @@ def measure(bench):
 
 
 def slowed(bench):
-    """The same with the browser's CPU slowed 4×: at once, and once the frames have come"""
+    """The same with the browser's CPU slowed 4×: at once, and after resting on the slider"""
     for drag in _DRAGS:
         yield _row(drag, ", at once", _rate(bench, *drag, slowdown=4))
         rates = [_rate(bench, *drag, slowdown=4, hover=1500) for _ in range(3)]

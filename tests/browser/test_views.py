@@ -5,7 +5,8 @@ import pytest
 from playwright.sync_api import expect
 
 import es_core as es
-from tests.browser.lab import PHONE
+from tests.browser.lab import PHONE, LabPage
+from tests.serving import Server
 
 
 def test_every_control_is_in_the_link_and_the_link_restores_it(open_lab):
@@ -225,6 +226,21 @@ def test_a_slider_that_was_reached_for_follows_without_the_server(open_lab, view
     np.testing.assert_allclose(lab.numbers(readout), exact, atol=5.01e-4, rtol=0)
 
 
+def test_a_finger_that_lands_without_warning_finds_frames_there(browser):
+    with Server() as quiet, browser.new_context(viewport=PHONE, has_touch=True) as context:
+        context.add_init_script(_WATCH_SOCKET)
+        lab = LabPage(context.new_page()).open(quiet.url, {"seed": 1, "view": "trials", "n": 4})
+        lab.page.wait_for_function(
+            "() => lastAsk()?.stream?.axis === 'sigma' && performance.now() - heardAt > 700"
+        )
+        lab.page.evaluate("window.isCutOff = true")
+        lab.slider("sigma").tap()
+        expect(lab.box("sigma")).not_to_have_value("0.70")
+        bowl, sigma = es.landscape("bowl"), float(lab.box("sigma").input_value())
+        exact = es.trials(bowl, bowl.start, sigma=sigma, n=4, seed=1).mean
+        np.testing.assert_allclose(lab.numbers("g-hat-mean"), exact, atol=5.01e-4, rtol=0)
+
+
 def test_after_a_wild_drag_descent_is_exact_in_its_chart_and_plays_on(open_lab):
     lab = open_lab({"seed": 1, "view": "descent", "landscape": "ripples", "generation": 90})
     lab.drag("sigma", 0.3, 0.9, 0.1, 0.6)
@@ -271,6 +287,25 @@ def test_axis_titles_are_painted_for_the_current_unit_and_language(open_lab):
     assert painted() >= {"evaluations", "loss L(θ)"}
     lab.page.get_by_role("button", name="日本語").click()
     assert painted() >= {"評価回数", "損失 L(θ)"}
+
+
+@pytest.mark.parametrize(("lang", "scale"), [("en", 1), ("ja", 3)])
+def test_a_label_is_painted_whole_on_its_box_and_in_its_place(open_lab, lang, scale):
+    """Guards private/painting.js, which copies labels. A wide ∇ comes with Japanese fonts."""
+    lab = open_lab({"seed": 1, "n": 2, "sigma": 0.05, "lang": lang}, device_scale_factor=scale)
+    labels = lab.source("labels")
+    place = [labels[axis][labels["text"].index("∇L")] for axis in "xy"]
+    alpha = lab.page.locator("[data-figure=map] canvas").last.evaluate(
+        """(canvas, [x, y, reach]) => {
+          const [left, top] = [x * canvas.width - reach, (1 - y) * canvas.height];
+          const { data } = canvas.getContext("2d").getImageData(left, top, 2 * reach, 1);
+          return Array.from(data.filter((_, i) => i % 4 === 3));
+        }""",
+        [*place, 21 * scale],
+    )
+    box, ink = (np.flatnonzero(np.greater(alpha, least)) / scale for least in (100, 235))
+    assert (box[0] + box[-1]) / 2 == pytest.approx(21, abs=1.5)
+    assert box[0] + 2 < ink[0] < ink[-1] < box[-1] - 2
 
 
 def test_playback_draws_every_generation(open_lab):

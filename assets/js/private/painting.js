@@ -105,7 +105,8 @@ function paintLabelsOnce({ glyph, model }) {
     ctx.resetTransform();
     for (const i of indices) {
       const [x, y] = [glyph.sx[i], glyph.sy[i]];
-      const [width, height] = [glyph.swidth[i], glyph.sheight[i]].map((side) => Math.ceil(side * ratio) + 2);
+      // With room for wider letters, should the language have changed since they were measured.
+      const [width, height] = [1.3 * glyph.swidth[i], glyph.sheight[i]].map((side) => Math.ceil(side * ratio) + 2);
       const key = `${width} ${height} ${colour[i]} ${text[i]}`;
       if (!copies.has(key) && Number.isFinite(x + y)) {
         const copy = new OffscreenCanvas(width, height).getContext("2d");
@@ -134,10 +135,11 @@ function lightenBokeh() {
   isLightened = true;
   // On every paint, it would look in the style sheets for each colour and width of each axis.
   replace(Bokeh.require("core/visuals/visual").VisualProperties.prototype, "_get_css_value", () => "");
-  // And it would measure each label three times.
+  // And it would measure each label three times, in the fonts of the browser's language, not the page's.
   const textWidths = new Map();
-  const measure = replace(Bokeh.require("core/graphics"), "text_width", (text, font) => {
-    const key = font + text;
+  const measure = (text, font) => Object.assign(new OffscreenCanvas(1, 1).getContext("2d"), { font }).measureText(text).width;
+  replace(Bokeh.require("core/graphics"), "text_width", (text, font) => {
+    const key = document.documentElement.lang + font + text;
     return textWidths.get(key) ?? textWidths.set(key, measure(text, font)).get(key);
   });
 }
