@@ -296,13 +296,14 @@ def test_a_label_is_painted_whole_on_its_box_and_in_its_place(open_lab, lang, sc
     labels = lab.source("labels")
     place = [labels[axis][labels["text"].index("∇L")] for axis in "xy"]
     alpha = lab.page.locator("[data-figure=map] canvas").last.evaluate(
-        """(canvas, [x, y, reach]) => {
-          const [left, top] = [x * canvas.width - reach, (1 - y) * canvas.height];
-          const { data } = canvas.getContext("2d").getImageData(left, top, 2 * reach, 1);
+        """(canvas, [x, y, reach, rows]) => {
+          const [left, top] = [x * canvas.width - reach, (1 - y) * canvas.height - rows / 2];
+          const { data } = canvas.getContext("2d").getImageData(left, top, 2 * reach, rows);
           return Array.from(data.filter((_, i) => i % 4 === 3));
         }""",
-        [*place, 21 * scale],
+        [*place, 21 * scale, 12 * scale],
     )
+    alpha = np.reshape(alpha, (12 * scale, -1)).max(axis=0)
     box, ink = (np.flatnonzero(np.greater(alpha, least)) / scale for least in (100, 235))
     assert (box[0] + box[-1]) / 2 == pytest.approx(21, abs=1.5)
     assert box[0] + 2 < ink[0] < ink[-1] < box[-1] - 2

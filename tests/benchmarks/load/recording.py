@@ -19,6 +19,8 @@ FORMULA = "x^2 + y^2/2 + sin(3x)"
 _FIGURES_PER_ROUND = 2
 
 _LISTEN = """{
+  // A class is sent no spare frames. Neither is this page, so its drags ask for theirs.
+  Object.defineProperty(navigator.connection, "saveData", { value: true });
   const sent = [];
   const unanswered = new Map(); // lane → id of its last ask
   const dataIn = (frame) =>
