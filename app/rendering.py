@@ -36,6 +36,7 @@ templates.globals.update(
     views=VIEWS,
     **{name: value for view in VIEWS.values() for name, value in view.markup.items()},
     map_views=[name for name, view in VIEWS.items() if "map" in view.figures],
+    paired_methods=[name for name, method in es.METHODS.items() if len(method.signs) == 2],
     # Named up front, they load side by side instead of import by import.
     lab_modules=[name for name in static_files() if re.fullmatch(r"js/(private/)?\w+\.js", name)],
 )

@@ -34,7 +34,7 @@ FIGURES = {
     "box": LessonFigure(("ground", "probe"), {"x": -3.2, "y": 2.0}),
     "children": LessonFigure((*_MAP, "draws", "children", "child")),
     "terms": LessonFigure(
-        (*_ESTIMATE, "terms", "pick"), {"n": 6, "terms": True, "cx": -2, "cy": 1.1, "radius": 2}
+        (*_ESTIMATE, "terms", "child"), {"n": 6, "terms": True, "cx": -2, "cy": 1.1, "radius": 2}
     ),
     "walk": LessonFigure(
         (*_MAP, "run"),

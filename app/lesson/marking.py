@@ -34,6 +34,8 @@ def marked(name: str, variant: int, answer: str) -> str:
         mark = exercises.CHOICES[name].mark(answer)
     else:
         problem = exercises.problem(name, variant)
+        if not answer.strip():
+            return "mark_empty"
         try:
             mark = problem.mark(read_number(_bare(answer), whole=problem.whole))
         except NumberError as error:

@@ -83,6 +83,7 @@ def _run(job: Job) -> dict[str, Any]:
         "low": job.rows(low),
         "high": job.rows(high),
         "paths": [_path(exact, "grad_l", say="gd_label"), _path(walk, "g_hat")],
+        "parent_label": "es_label",
         "spots": [{"role": "muted", "at": s.theta, "marker": "circle", "unlabelled": True}],
         "loss_es": job.rows(walk.losses[at]),
         "loss_gd": job.rows(exact.losses[at_exact]),

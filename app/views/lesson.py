@@ -28,7 +28,7 @@ def _probe(job: Job) -> dict[str, Any]:
     loss = float(s.loss(s.theta))
     low, high = np.quantile(loss_field(s, 17), [0, 0.8]).tolist()
     probe = {"at": s.theta, "loss": loss, "shade": int(palette.shades(loss, low, high))}
-    return {"probe": probe, "low": low, "high": high}
+    return {"probe": probe}
 
 
 def _children(job: Job) -> dict[str, Any]:
@@ -38,8 +38,11 @@ def _children(job: Job) -> dict[str, Any]:
 
 
 def _child(job: Job) -> dict[str, Any]:
+    """The sample pointed at, by the lesson's name for it. Its term shows once the others do."""
     pick = _EXPLORE["pick"].compute(job)["pick"]
-    if "loss" in pick:
+    if "loss" in pick and job.settings.terms:
+        pick["say"] = "pick_child_term"
+    elif "loss" in pick:
         pick = {"say": "pick_child", "eps": pick["eps"], "loss": pick["loss"]}
     return {"pick": pick}
 
@@ -101,7 +104,7 @@ VIEW = View(
     parts=(
         Part("probe", _probe, (*POINT, *WINDOW)),
         Part("children", _children, ESTIMATE, ahead=_EXPLORE["estimate"].ahead),
-        Part("child", _child, (*ESTIMATE, "picked"), unless={"picked": [0]}),
+        Part("child", _child, (*ESTIMATE, "picked", "terms"), unless={"picked": [0]}),
         Part("slopes", _slopes, (*POINT, "sigma"), ahead=("sigma",)),
         Part("pair", _pair, (*LESSON_SETTINGS, "sigma"), ahead=("pair_theta", "pair_eps", "sigma")),
     ),

@@ -63,7 +63,7 @@ def _cloud(job: Job) -> dict[str, Any]:
             "draws": (tips / reach).clip(-1e30, 1e30).astype(np.float32).ravel(),
             "spread": reach,
             "count": REPEATS,
-            "dot_role": "g_hat",
+            "dot_role": "cloud",
             "spots": [{**mean, "say": "mean_label"}],
             **t.arrow_entries(),
         },

@@ -20,8 +20,8 @@ export class Dots {
   place({ x: x0, y: y0, sigma, spread = sigma, draws = [], signs = [1], count = 0, shades = [], dot_role, window }, size) {
     const total = Math.min(count, draws.length / 2) * signs.length;
     const [x, y, shade] = [new Float64Array(total), new Float64Array(total), new Uint8Array(total)];
-    // Dots are shaded by loss, or all in one symbol's colour. The last shade is for "no value".
-    this.ramp = dot_role ? [`${this.theme.colours[dot_role]}44`] : this.theme.ramp;
+    // Dots are shaded by loss, or all in one colour. The last shade is for "no value".
+    this.ramp = dot_role ? [this.theme.colours[dot_role]] : this.theme.ramp;
     const unknown = this.ramp.length - 1;
     for (let i = 0; i < total; i++) {
       const draw = 2 * Math.floor(i / signs.length);

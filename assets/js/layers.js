@@ -5,7 +5,7 @@ import { formats } from "./formats.js";
 export const UNIT_LENGTH = 0.2; // the share of the view that an arrow of one `unit` spans
 const EDGE_SLOTS = 28; // marks along one edge for dots beyond it
 const JOINED_PAIRS = 100;
-const SYMBOLS = { g_hat: "ĝ", grad_l: "∇L", grad_j: "∇J", differences: "ΔL/Δ" };
+const SYMBOLS = { g_hat: "ĝ", grad_l: "∇L", grad_j: "∇J" };
 const CIRCLE = Array.from({ length: 65 }, (_, i) => [Math.cos((i * Math.PI) / 32), Math.sin((i * Math.PI) / 32)]);
 
 export const LAYERS = [ring, fewDots, pairs, strays, paths, chain, pick, arrows, step, spots, parent, scaleBar];
@@ -18,10 +18,13 @@ function fewDots({ dots, inView, sketch }) {
   for (let i = 0; i < dots.x.length && dots.x.length <= 60; i++) sketch.keepClear(inView([dots.x[i], dots.y[i]]), 3);
 }
 
-function ring({ frame, inView, sketch, colours }) {
+function ring({ frame, inView, origin, sketch, colours }) {
   if (frame.hide_parent) return;
   const points = CIRCLE.map(([u, v]) => inView([frame.x + frame.sigma * u, frame.y + frame.sigma * v]));
   sketch.line(...columns(points), colours.ink, { alpha: 0.4, dash: [3, 3] });
+  // One label could hide much of a small population.
+  const radius = frame.sigma / (2 * frame.window[2] * sketch.pixel);
+  if (radius < 20) sketch.keepClear(origin, 1.5 * radius);
 }
 
 function pairs({ frame, dots, inView, sketch, colours }) {
@@ -33,8 +36,8 @@ function pairs({ frame, dots, inView, sketch, colours }) {
 }
 
 /** Where a point beyond the view is marked, and the angle that points out to it. */
-function atEdge([x, y], pixel) {
-  const clamp = (v) => Math.min(1 - 5 * pixel, Math.max(5 * pixel, v));
+function atEdge([x, y], margin) {
+  const clamp = (v) => Math.min(1 - margin, Math.max(margin, v));
   const angle = Math.atan2((y > 1) - (y < 0), (x > 1) - (x < 0)) - Math.PI / 2;
   return [[clamp(x), clamp(y)], angle];
 }
@@ -50,7 +53,7 @@ function strays({ frame, dots, inView, sketch, ramp }) {
     const key = slot(dx) * 100 + slot(dy);
     if (used.has(key)) continue;
     used.add(key);
-    const [point, angle] = atEdge(inView([dots.x[i], dots.y[i]]), sketch.pixel);
+    const [point, angle] = atEdge(inView([dots.x[i], dots.y[i]]), 5 * sketch.pixel);
     sketch.mark(point, "triangle", 7, ramp[dots.shade[i]], { angle });
   }
 }
@@ -108,12 +111,13 @@ function pick({ frame, dots, inView, origin, scale, sketch, colours }) {
 }
 
 /** The frame holds each arrow's vector and length under its role. `arrows` lists the true gradients to draw. */
-function arrows({ frame, origin, scale, sketch }) {
+function arrows({ frame, origin, scale, sketch, words }) {
   if (isOutside(origin)) return;
   for (const role of ["g_hat", ...(frame.arrows ?? []), "differences"]) {
     const vector = frame[`${role}_arrow`] ?? frame[role];
     if (!vector?.length) continue;
-    sketch.arrow(origin, Array.from(vector, (v) => (v ?? NaN) * scale), role, SYMBOLS[role], frame[`${role}_length`]);
+    const text = SYMBOLS[role] ?? words.text(`${role}_label`);
+    sketch.arrow(origin, Array.from(vector, (v) => (v ?? NaN) * scale), role, text, frame[`${role}_length`]);
   }
 }
 
@@ -125,7 +129,7 @@ function step({ frame, origin, scale, sketch }) {
 
 function spot(sketch, point, role, marker, text) {
   const { colours } = sketch.theme;
-  const [place, angle] = isOutside(point) ? atEdge(point, sketch.pixel) : [point, null];
+  const [place, angle] = isOutside(point) ? atEdge(point, 10 * sketch.pixel) : [point, null];
   if (angle === null) sketch.mark(place, marker, marker === "circle" ? 10 : 14, colours[role], { line: colours.card });
   else sketch.mark(place, "triangle", 11, colours.card, { line: colours[role], width: 2, angle });
   sketch.keepClear(place, 6);
@@ -139,13 +143,13 @@ function spots({ frame, inView, sketch, words }) {
   }
 }
 
-function parent({ frame, origin, sketch, colours }) {
+function parent({ frame, origin, sketch, colours, words }) {
   if (frame.hide_parent) return;
-  const [place, angle] = isOutside(origin) ? atEdge(origin, sketch.pixel) : [origin, null];
+  const [place, angle] = isOutside(origin) ? atEdge(origin, 10 * sketch.pixel) : [origin, null];
   sketch.mark(place, angle === null ? "circle" : "triangle", 13, "#ffffff", { line: colours.dot_edge, width: 2, angle: angle ?? 0 });
   sketch.keepClear(place, 7);
   const away = frame.grad_j ?? [0, 1];
-  sketch.label(place, Math.atan2(-away[1], -away[0]) || -1, "θ", colours.theta);
+  sketch.label(place, Math.atan2(-away[1], -away[0]) || -1, frame.parent_label ? words.text(frame.parent_label) : "θ", colours.theta);
 }
 
 function scaleBar({ frame, sketch, colours, words }) {

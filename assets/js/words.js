@@ -39,7 +39,7 @@ export class Words {
     each("math", (path) => at(frame, path) ?? "", (element, math) => (element.innerHTML = math));
     each("value", (path) => at(frame, path), (element, value) => {
       const node = element.firstChild ?? element.appendChild(new Text());
-      const text = formats[element.dataset.format ?? ""](value);
+      const text = formats[element.dataset.format ?? ""](value, frame);
       if (node.data !== text) node.data = text;
     });
     each("label", (key) => this.text(key), (element, text) => (element.ariaLabel = text));

@@ -113,7 +113,8 @@ def test_answers_are_read_as_people_type_them(typed):
     ("name", "typed", "say"),
     [
         ("pair", "ー６", "hint_pair_sign"),
-        ("pair", "", "mark_not_a_number"),
+        ("pair", " ", "mark_empty"),
+        ("pair", "?", "mark_not_a_number"),
         ("pair", "<b>six", "mark_not_a_number"),
         ("pair", "6,000", "mark_ambiguous"),
         ("enough", "1,000", "hint_enough_too_many"),

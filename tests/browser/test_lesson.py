@@ -186,6 +186,16 @@ def test_an_experiment_is_answered_from_its_figure_with_new_numbers(read):
     expect(answer(page, "settling", reading)).to_contain_text("Correct.")
 
 
+def test_new_numbers_bring_their_question_into_view_on_a_phone(read):
+    page = read(viewport=PHONE)
+    live_figure(page, "enough")
+    again = page.locator("#exercise-enough").get_by_role("button", name="New numbers")
+    again.evaluate("button => button.scrollIntoView({ block: 'center', behavior: 'instant' })")
+    expect(page.locator("#question-enough")).not_to_be_in_viewport()
+    again.click()
+    expect(page.locator("#question-enough")).to_be_in_viewport(ratio=0.99)
+
+
 def test_an_answer_is_kept_when_the_server_cannot_be_reached(read):
     page = read()
     page.route("**/lesson/exercise?*", lambda route: route.abort())

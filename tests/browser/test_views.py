@@ -68,6 +68,24 @@ def test_an_arrow_too_long_for_the_view_is_cut_and_gives_its_length(open_lab):
     assert "|∇L| = 85.3" in lab.source("labels")["text"]
 
 
+@pytest.mark.parametrize("link", [{}, {"offset": 1000}, {"offset": -1000, "sigma": 0.05}])
+def test_the_colour_key_has_digits_enough_for_its_range(open_lab, link):
+    lab = open_lab({"seed": 1, **link}, viewport=PHONE)
+    texts = lab.page.locator(".key [data-value]").all_text_contents()
+    shown = [float(text.replace(",", "").replace("−", "-")) for text in texts]
+    s = lab.settings
+    ends = es.loss_range(s.loss, s.theta, sigma=s.sigma)
+    np.testing.assert_allclose(shown, ends, rtol=0, atol=0.05 * np.ptp(ends))
+
+
+def test_the_slider_says_when_n_counts_pairs(open_lab):
+    lab = open_lab({"seed": 1, "method": "antithetic"})
+    expect(lab.slider("n")).to_have_accessible_name("Population size N (pairs)")
+    lab.unfold()
+    lab.choose("method", "rank")
+    expect(lab.slider("n")).to_have_accessible_name("Population size N")
+
+
 def test_dragging_theta_keeps_the_scale_still_until_release(open_lab):
     lab = open_lab({"seed": 1, "landscape": "rosenbrock", "sigma": 0.1})
 

@@ -50,6 +50,8 @@ class Exercise {
     this.#update({ variant, posed, answer: "", say: "" });
     this.section.querySelector(".solution").open = false;
     this.#pose();
+    // On a phone, a figure stands between the button and the question.
+    this.section.querySelector("[data-blanks]").scrollIntoView({ block: "nearest" });
   }
 
   /** The server's reply, or null if it failed or was overtaken. */
