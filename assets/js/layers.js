@@ -132,8 +132,10 @@ function spot(sketch, point, role, marker, text) {
   const [place, angle] = isOutside(point) ? atEdge(point, 10 * sketch.pixel) : [point, null];
   if (angle === null) sketch.mark(place, marker, marker === "circle" ? 10 : 14, colours[role], { line: colours.card });
   else sketch.mark(place, "triangle", 11, colours.card, { line: colours[role], width: 2, angle });
-  sketch.keepClear(place, 6);
-  if (text) sketch.label(place, role === "g_hat" ? 2.2 : -0.9, text, colours[role]);
+  // Another's label beside a bare point would seem to name it.
+  sketch.keepClear(place, text ? 6 : 16);
+  const outwards = Math.atan2(place[1] - 0.5, place[0] - 0.5);
+  if (text) sketch.label(place, role === "g_hat" ? 2.2 : outwards, text, colours[role]);
 }
 
 /** Single points: `{role, at, marker}`, labelled with their symbol or with the message `say`. */
@@ -149,7 +151,8 @@ function parent({ frame, origin, sketch, colours, words }) {
   sketch.mark(place, angle === null ? "circle" : "triangle", 13, "#ffffff", { line: colours.dot_edge, width: 2, angle: angle ?? 0 });
   sketch.keepClear(place, 7);
   const away = frame.grad_j ?? [0, 1];
-  sketch.label(place, Math.atan2(-away[1], -away[0]) || -1, frame.parent_label ? words.text(frame.parent_label) : "θ", colours.theta);
+  const text = frame.parent_label ? words.text(frame.parent_label) : "θ";
+  sketch.label(place, Math.atan2(-away[1], -away[0]) || -1, text, colours.theta, { isFirst: true });
 }
 
 function scaleBar({ frame, sketch, colours, words }) {

@@ -4,8 +4,10 @@ import { formats } from "./formats.js";
 
 const MARGIN = 10; // px between a cut arrow and the edge
 const HEAD = 13; // px
-const GAP_COST = 3; // px² that a label would rather cover than move 1 px away from its point
-const LABEL_PLACES = [11, 26, 48].flatMap((gap) => [0, 0.8, -0.8, 1.6, -1.6, 2.3, -2.3].map((turn) => ({ gap, turn })));
+// A label would rather cover `cost` px² than go this far from its point, or from its side of it.
+const LABEL_PLACES = [11, 26, 48]
+  .flatMap((gap) => [0, 0.8, -0.8, 1.6, -1.6, 2.3, -2.3].map((turn) => ({ gap, turn, cost: gap * (3 + Math.abs(turn)) })))
+  .sort((a, b) => a.cost - b.cost);
 
 const table = (...names) => Object.fromEntries(names.map((name) => [name, []]));
 const append = (columns, row) => Object.keys(columns).forEach((name) => columns[name].push(row[name]));
@@ -42,9 +44,9 @@ export class Sketch {
     this.#taken.push({ x, y, w: pixels * this.pixel, h: pixels * this.pixel });
   }
 
-  /** A label close to `point`, on the side of `angle` if there is room. */
-  label(point, angle, text, colour) {
-    this.#wanted.push({ point, angle, text, colour });
+  /** A label close to `point`, on the side of `angle` if there is room. The first has most room. */
+  label(point, angle, text, colour, { isFirst = false } = {}) {
+    this.#wanted[isFirst ? "unshift" : "push"]({ point, angle, text, colour });
   }
 
   caption([x, y], text) {
@@ -88,15 +90,15 @@ export class Sketch {
     const [w, h] = [(7.5 * ems + 4) * this.pixel, 10 * this.pixel];
     const inView = (v, half) => Math.min(1 - half, Math.max(half, v));
     let best = null;
-    for (const { gap, turn } of LABEL_PLACES) {
+    for (const { gap, turn, cost } of LABEL_PLACES) {
       const x = inView(point[0] + Math.cos(angle + turn) * (w + gap * this.pixel), w);
       const y = inView(point[1] + Math.sin(angle + turn) * (h + gap * this.pixel), h);
       let overlap = 0;
       for (const box of this.#taken) {
         overlap += Math.max(0, w + box.w - Math.abs(x - box.x)) * Math.max(0, h + box.h - Math.abs(y - box.y));
       }
-      const cost = overlap / this.pixel ** 2 + GAP_COST * gap;
-      if (!best || cost < best.cost) best = { x, y, cost };
+      const total = cost + overlap / this.pixel ** 2;
+      if (!best || total < best.total) best = { x, y, total };
       if (!overlap) break;
     }
     const { x, y } = best;
