@@ -141,6 +141,7 @@ function spot(sketch, point, role, marker, text) {
 /** Single points: `{role, at, marker}`, labelled with their symbol or with the message `say`. */
 function spots({ frame, inView, sketch, words }) {
   for (const { role, at, marker, say, unlabelled } of frame.spots ?? []) {
+    if (!frame.hide_parent && at[0] === frame.x && at[1] === frame.y) continue; // θ hides it
     if (at.every(Number.isFinite)) spot(sketch, inView(at), role, marker, !unlabelled && (say ? words.text(say) : SYMBOLS[role]));
   }
 }

@@ -24,6 +24,7 @@ SECTIONS = {
     "views": views.measure,
     "streams": streams.measure,
     "streams-slowed": streams.slowed,
+    "streams-unprepared": streams.unprepared,
     "startup": startup.measure,
     "library": "tests.benchmarks.library",
 }

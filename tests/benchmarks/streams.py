@@ -1,6 +1,7 @@
 """Dragging the sliders whose frames are streamed."""
 
 import math
+from functools import partial
 from statistics import median
 
 from es_lab.app.settings import STOPS
@@ -8,6 +9,7 @@ from es_lab.app.settings import STOPS
 from .dragging import MOVE_RATE, repeated
 from .proxy import proxied
 from .report import Row
+from .visit import save_data
 
 _DRAGS = [
     *((view, "sigma", n) for view in ("trials", "descent") for n in (20, 400)),
@@ -40,12 +42,19 @@ def measure(bench):
             yield _row(drag, ", 150 ms of round trip", _rate(bench, *drag, url=proxy.url))
 
 
+def unprepared(bench):
+    """The same with no frames sent in spare time, as in a class or just after Resample"""
+    with proxied(bench.url("lab"), round_trip=0.15) as proxy:
+        for drag in _DRAGS:
+            rate = partial(_rate, bench, *drag, prepare=save_data)
+            yield _row(drag, ", 150 ms of round trip", rate(url=proxy.url))
+            yield _row(drag, ", CPU slowed 4×", median(rate(slowdown=4) for _ in range(3)))
+
+
 def slowed(bench):
-    """The same with the browser's CPU slowed 4×: at once, and after resting on the slider"""
+    """The same with the browser's CPU slowed 4×, each the median of three"""
     for drag in _DRAGS:
-        yield _row(drag, ", at once", _rate(bench, *drag, slowdown=4))
-        rates = [_rate(bench, *drag, slowdown=4, hover=1500) for _ in range(3)]
-        yield _row(drag, ", after 1.5 s on the slider", median(rates))
+        yield _row(drag, "", median(_rate(bench, *drag, slowdown=4) for _ in range(3)))
 
 
 def _row(drag, note, rate):
@@ -53,9 +62,10 @@ def _row(drag, note, rate):
     return Row(f"{view}: {setting}, N = {n}{note}", rate, "/s", ("≥", 30))
 
 
-def _rate(bench, view, setting, n, *, url=None, slowdown=1, hover=0):
-    """New answers shown per second. The pointer is on the slider for `hover` ms beforehand."""
-    with bench.visit("lab", url=url, landscape="ripples", view=view, n=n, generation=50) as visit:
+def _rate(bench, view, setting, n, *, slowdown=1, **options):
+    """New answers shown per second. The drag starts as the pointer arrives."""
+    link = {"landscape": "ripples", "view": view, "n": n, "generation": 50}
+    with bench.visit("lab", **link | options) as visit:
         page = visit.page
         if setting == "offset":
             visit.unfold()
@@ -64,7 +74,6 @@ def _rate(bench, view, setting, n, *, url=None, slowdown=1, hover=0):
         places = [place for stop, place in stops if low <= stop <= high]
         visit.cdp.send("Emulation.setCPUThrottlingRate", {"rate": slowdown})
         page.mouse.move(*places[0])
-        page.wait_for_timeout(hover)
         page.mouse.down()
         page.evaluate(_WATCH)
         visit.stream_moves(repeated(places[1:] + places[-2::-1]), MOVE_RATE)

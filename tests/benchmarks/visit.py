@@ -9,6 +9,11 @@ import numpy as np
 from es_lab.app.settings import STOPS
 
 
+def save_data(page):
+    """The page then asks for no spare frames, and so has what it would have in a class."""
+    page.add_init_script('Object.defineProperty(navigator.connection, "saveData", { value: true })')
+
+
 class Visit:
     def __init__(self, page, subject, settings):
         self.page = page

@@ -11,7 +11,7 @@ from es_lab.app.settings import STOPS
 from tests.serving import chromium
 
 from ..bench import HERE, VIEWPORT
-from ..visit import Visit
+from ..visit import Visit, save_data
 
 DRAG_SECONDS = 2
 DRAG_STOPS = 26
@@ -19,8 +19,6 @@ FORMULA = "x^2 + y^2/2 + sin(3x)"
 _FIGURES_PER_ROUND = 2
 
 _LISTEN = """{
-  // A class is sent no spare frames. Neither is this page, so its drags ask for theirs.
-  Object.defineProperty(navigator.connection, "saveData", { value: true });
   const sent = [];
   const unanswered = new Map(); // lane → id of its last ask
   const dataIn = (frame) =>
@@ -92,6 +90,7 @@ def _visit(browser, address, subject):
         context.add_init_script(path=HERE / "probe.js")
         context.add_init_script(_LISTEN)
         page = context.new_page()
+        save_data(page)
         page.goto(address)
         page.wait_for_function("() => window.pulled")
         yield Visit(page, subject, None)
