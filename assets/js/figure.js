@@ -1,7 +1,7 @@
 // One Bokeh figure, as Python defined it (app/figures), filled from frames by the names of its models.
 
 import { Plane } from "./plane.js";
-import { discard, modelsOf, promptPainter, setData } from "./private/painting.js";
+import { discard, limitPixelRatio, modelsOf, promptPainter, setData } from "./private/painting.js";
 
 const BUILD_GAP = 100; // ms between the figures of one view, so that its main one is up first
 // In a drag or playback, a lesser figure rests for this many times the square of the ms that it
@@ -9,6 +9,7 @@ const BUILD_GAP = 100; // ms between the figures of one view, so that its main o
 const REST = 15;
 const LONGEST_REST = 700; // ms
 const IN_SIGHT = 0.25; // with less of it on screen, it waits for the end
+const MOVING_PIXEL_RATIO = 2; // a phone's 3 is over twice the work for each frame, and hardly looks sharper
 const RETRY_AFTER = 1500; // ms
 const darkness = matchMedia("screen and (prefers-color-scheme: dark)");
 const currentTheme = () => document.documentElement.dataset.theme ?? (darkness.matches ? "dark" : "light");
@@ -27,6 +28,7 @@ export class Figure {
   plane = null;
   size = 0;
   lens = null; // draws everything larger (teaching/lens.js)
+  isStill = false; // drawn for a picture, with every pixel
 
   constructor(element, lab) {
     Object.assign(this, { element, lab, name: element.dataset.figure });
@@ -76,6 +78,7 @@ export class Figure {
     const previous = this.view;
     [this.view] = await Bokeh.embed.embed_item(item, this.element);
     if (previous) discard(previous);
+    if (!this.isStill) limitPixelRatio(this.view, MOVING_PIXEL_RATIO);
     this.#paint = promptPainter(this.view, parseFloat(getComputedStyle(this.element).borderTopLeftRadius) || 0);
     this.models = modelsOf(this.view).filter((model) => model.name);
     const isPlane = this.models.some((model) => model.name === "dots");

@@ -12,6 +12,7 @@ from .visit import Visit
 
 HERE = Path(__file__).parent
 VIEWPORT = {"width": 1280, "height": 900}
+PHONE = {"viewport": {"width": 360, "height": 740}, "device_scale_factor": 3}
 
 
 class Bench(ExitStack):
@@ -30,7 +31,7 @@ class Bench(ExitStack):
         return self._urls[subject]
 
     @contextmanager
-    def visit(self, subject, *, url=None, prepare=None, **link):
+    def visit(self, subject, *, url=None, prepare=None, screen=None, **link):
         """A first visit with the link parameters `link`, once its figure is drawn and at rest.
 
         `url` replaces the subject's address; `prepare(page)` runs before anything loads.
@@ -39,7 +40,7 @@ class Bench(ExitStack):
         settings = Settings(**preset(link.get("landscape", "bowl")) | link)
         if subject == "canvas":
             link["stops"] = ",".join(map(str, STOPS["n"]))
-        with self.browser.new_context(viewport=VIEWPORT) as context:
+        with self.browser.new_context(**screen or {"viewport": VIEWPORT}) as context:
             context.add_init_script(path=HERE / "probe.js")
             page = context.new_page()
             if prepare:

@@ -1,7 +1,10 @@
 """Dragging the N and σ sliders."""
 
+from itertools import product
+
 import es_core as es
 
+from .bench import PHONE
 from .dragging import DISPLAY_RATE, drag_slider
 from .proxy import proxied
 from .report import Row
@@ -25,10 +28,12 @@ def slowed(bench):
     """Drags with the browser's CPU slowed 4×, each the median of three first drags"""
     drags = []
     for n in (20, 400):
-        for setting, label in SLIDERS.items():
-            drags += (three := [one_drag(bench, "lab", setting, slowdown=4, n=n) for _ in range(3)])
+        for (setting, label), screen in product(SLIDERS.items(), (None, PHONE)):
+            options = {"slowdown": 4, "n": n, "screen": screen}
+            drags += (three := [one_drag(bench, "lab", setting, **options) for _ in range(3)])
             drag = sorted(three, key=lambda drag: drag.updates)[1]
-            yield Row(case(f"{label}, N = {n}", drag), drag.updates, "/s", ("≥", 30))
+            name = f"{label}, N = {n}{', phone' if screen else ''}"
+            yield Row(case(name, drag), drag.updates, "/s", ("≥", 30))
         canvas = one_drag(bench, "canvas", "sigma", slowdown=4, n=n)
         yield Row(f"for scale, plain canvas: σ, N = {n}", canvas.updates, "/s")
     yield exactness(drags)

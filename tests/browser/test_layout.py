@@ -57,6 +57,16 @@ def test_the_figure_stays_beside_the_folds_but_leaves_before_the_charts(open_lab
     assert stage["y"] + stage["height"] <= charts["y"]
 
 
+def test_a_dense_screen_gets_a_full_backdrop_and_lighter_dots_also_when_turned(open_lab):
+    lab = open_lab({"seed": 1, "n": 400}, viewport=PHONE, device_scale_factor=3)
+    canvases = lab.page.locator("[data-figure=map] canvas")
+    for viewport in (PHONE, {"width": 640, "height": 360}):
+        lab.page.set_viewport_size(viewport)
+        lab.settle()
+        ratios = canvases.evaluate_all("all => all.map((one) => one.width / one.offsetWidth)")
+        assert ratios == pytest.approx([3, 2], abs=0.02)
+
+
 def test_old_samples_leave_no_trace_at_the_edges(open_lab):
     def edges(lab):
         picture = Image.open(io.BytesIO(lab.page.locator("[data-figure=map]").screenshot()))

@@ -311,6 +311,7 @@ def test_axis_titles_are_painted_for_the_current_unit_and_language(open_lab):
 def test_a_label_is_painted_whole_on_its_box_and_in_its_place(open_lab, lang, scale):
     """Guards private/painting.js, which copies labels. A wide ∇ comes with Japanese fonts."""
     lab = open_lab({"seed": 1, "n": 2, "sigma": 0.05, "lang": lang}, device_scale_factor=scale)
+    scale = min(scale, 2)
     labels = lab.source("labels")
     place = [labels[axis][labels["text"].index("∇L")] for axis in "xy"]
     alpha = lab.page.locator("[data-figure=map] canvas").last.evaluate(

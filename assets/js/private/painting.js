@@ -48,6 +48,16 @@ export function promptPainter(view, cornerRadius) {
   };
 }
 
+/** Draws what moves with at most `ratio` pixels to the CSS pixel. The backdrop keeps them all. */
+export function limitPixelRatio({ canvas_view: { overlays } }, ratio) {
+  Object.defineProperties(overlays, {
+    pixel_ratio: { get: () => Math.min(overlays._pixel_ratio, ratio) },
+    pixel_ratio_changed: { get: () => overlays._pixel_ratio !== devicePixelRatio },
+  });
+  const { canvas, bbox, pixel_ratio } = overlays;
+  Object.assign(canvas, { width: bbox.width * pixel_ratio, height: bbox.height * pixel_ratio });
+}
+
 /** Returns the method that was there. An upgrade that renames it fails here, not in silence. */
 function replace(object, name, method) {
   const original = object[name];

@@ -54,6 +54,7 @@ export class Picture {
     twin.element.hidden = false;
     twin.element.style.width = `${size}px`;
     twin.lens = new Lens(((figure.lens?.factor ?? 1) * size) / figure.size);
+    twin.isStill = true;
     twin.build();
     const widths = () => [twin.size, canvasesOf(twin.view)[0].width / devicePixelRatio];
     await until(() => twin.models && widths().every((width) => Math.abs(width - size) < 1.5));
