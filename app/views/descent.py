@@ -1,5 +1,6 @@
 """Descent: θ ← θ − ηĝ generation by generation, in a race with gradient descent."""
 
+import math
 import threading
 from dataclasses import asdict
 from functools import partial
@@ -115,7 +116,9 @@ def _path(run: es.Descent, role: str, **label: str) -> dict[str, Any]:
 
 
 def _points(xs: Any, ys: Floats) -> list[dict[str, Any]]:
-    return [{"x": [x], "y": [y]} for x, y in zip(xs.tolist(), ys.tolist(), strict=True)]
+    """A loss with no value gets no point: it would travel as null, and be drawn at 0."""
+    pairs = zip(xs.tolist(), ys.tolist(), strict=True)
+    return [{"x": [x], "y": [y]} if math.isfinite(y) else {"x": [], "y": []} for x, y in pairs]
 
 
 def _loss_axis(*runs: es.Descent) -> list[float]:

@@ -129,6 +129,13 @@ def test_a_diverging_run_keeps_its_finite_path_and_suggests_a_smaller_rate():
     assert (retry["es_note"], retry["gd_note"]) == (None, None)
 
 
+def test_the_race_marks_no_point_for_a_loss_with_no_value():
+    run = deck("run", "generation", formula="log(x)+y^2", x=2)
+    assert row(run, 5)["gd_now"] == {"x": [5], "y": [row(run, 5)["loss_gd"]]}
+    assert np.isnan(row(run, 40)["loss_gd"])
+    assert row(run, 40)["gd_now"] == {"x": [], "y": []}
+
+
 def test_a_large_run_says_how_many_samples_it_shows():
     first = row(deck("run", "generation", n=2000), 0)
     assert (first["shown_note"], first["count"]) == ("shown_samples", 500)

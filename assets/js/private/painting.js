@@ -5,6 +5,8 @@ const UNUSED_GLYPHS = ["decimated_glyph", "selection_glyph", "nonselection_glyph
 const GLYPH_UPDATES = ["set_data", "set_visuals", "after_visuals", "after_lazy_visuals", "map_data"];
 const KEPT_LABELS = 60; // a cut arrow's label has a new number on every frame
 
+const isOverlay = ({ model }) => model.level === "overlay";
+
 /**
  * Takes over when `view` shows new data. The function returned paints all changed sources before
  * the current task ends; Bokeh's own timer would skip display frames.
@@ -19,11 +21,14 @@ export function promptPainter(view, cornerRadius) {
     for (const name of UNUSED_GLYPHS) for (const method of GLYPH_UPDATES) replace(renderer[name], method, () => {});
     // This would rewrite a style sheet on each paint, for an element that shows nothing.
     replace(renderer, "update_position", () => {});
-    // Searching for what is off the canvas costs more than letting the canvas clip it.
-    replace(renderer, "_update_masked_indices", () => renderer.all_indices);
+    // Searching for what is selected or off the canvas costs more than painting all of it.
+    replace(renderer, "_paint", (ctx) => {
+      renderer.glyph.map_data();
+      renderer.glyph.paint(ctx, renderer.all_indices.ones());
+    });
     replace(renderer.glyph, "index_data", () => {});
     readChangesOnly(renderer);
-    if (renderer.glyph.model.type === "Text" && renderer.model.level === "overlay") paintLabelsOnce(renderer);
+    if (renderer.glyph.model.type === "Text" && isOverlay(renderer)) paintLabelsOnce(renderer);
   }
   // Bokeh starts to clear half a pixel in, which would leave old ink along the left and top edges.
   const { primary, overlays } = view.canvas_view;
@@ -36,15 +41,30 @@ export function promptPainter(view, cornerRadius) {
     corners.roundRect(-0.5, -0.5, primary.bbox.width, primary.bbox.height, cornerRadius);
     primary.ctx.clip(corners);
   });
+  const moving = [...view.renderer_views.values()].filter(isOverlay);
+  const paintMoving = () => {
+    const ctx = overlays.prepare();
+    for (const renderer of moving) {
+      ctx.save();
+      renderer._paint(ctx);
+      ctx.restore();
+    }
+    overlays.finish();
+  };
   return async () => {
     const renderers = [...changed];
     const reading = renderers.map((renderer) => renderer.set_data());
     changed.clear();
     await Promise.all(reading);
-    if (renderers.length) view.invalidate_painters(...renderers);
-    // A repaint also measures the axes, which only a change to the whole plot can move.
-    if (view._invalidate_all) view.repaint();
-    else if (renderers.length) view.paint();
+    // Each of these does more than the next: a repaint also measures the axes.
+    if (view._invalidate_all) {
+      view.repaint();
+    } else if (!renderers.every(isOverlay)) {
+      view.invalidate_painters(...renderers);
+      view.paint();
+    } else if (renderers.length) {
+      paintMoving();
+    }
   };
 }
 
