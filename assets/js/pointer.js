@@ -55,7 +55,8 @@ function dragTheta(lab, map, handle) {
     const pixels = (v) => `${map.size * Math.min(1, Math.max(0, 0.5 + v / (2 * radius)))}px`;
     const place = lab.frame.window && `${pixels(x - cx)} ${pixels(cy - y)}`;
     if (place === placed) return;
-    handle.hidden = !(placed = place);
+    placed = place;
+    handle.hidden = !place;
     if (place) handle.style.translate = place;
   };
   lab.addEventListener("frame", follow);

@@ -10,9 +10,10 @@ export class Spare {
   nextStream(lab) {
     if (lab.settings.n > SMALL_N || navigator.connection?.saveData) return null;
     // These change click after click, which would waste a stream each time.
-    const { seed, generation, picked, ...state } = lab.settings;
-    if (JSON.stringify(state) !== this.#state) this.#tried.clear();
-    this.#state = JSON.stringify(state);
+    const { seed, generation, picked, ...others } = lab.settings;
+    const state = JSON.stringify(others);
+    if (state !== this.#state) this.#tried.clear();
+    this.#state = state;
     for (const axis of lab.controls.slidersOnShow()) {
       const stream = this.#tried.has(axis) ? null : lackingStops(lab, axis);
       this.#tried.add(axis);
